@@ -1,0 +1,1 @@
+"""Solve a school math word problem written in Chinese or English."""
