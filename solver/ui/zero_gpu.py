@@ -1,0 +1,72 @@
+"""Running on Hugging Face's ZeroGPU hardware, which lends a GPU for one function call at a time.
+
+Each loan waits in a queue and uses up the visitor's daily quota, so the page solves on the CPU, and the
+GPU serves one extra endpoint for batches. This is the only module that imports the `spaces` package.
+"""
+
+import functools
+import importlib.util
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+from solver.errors import SolverError
+
+if TYPE_CHECKING:
+    from solver import Solver
+
+MAX_BATCH = 256
+GPU_SECONDS = 30
+
+
+def is_active() -> bool:
+    return os.environ.get("SPACES_ZERO_GPU", "").lower() == "true"
+
+
+def prepare() -> None:
+    """Call before importing Gradio or torch."""
+    found = importlib.util.find_spec("spaces")
+    if found and found.origin is None:
+        # That is a checkout's spaces/ folder, which Gradio would take for Hugging Face's package.
+        sys.modules["spaces"] = None  # type: ignore[assignment]
+    if is_active():
+        importlib.import_module("spaces")  # it has to patch torch before anything touches CUDA
+
+
+def page_device() -> str | None:
+    """ZeroGPU makes torch report a GPU even while none is lent, so the solver cannot be left to choose."""
+    return "cpu" if is_active() else None
+
+
+def add_batch_endpoint(model: str | None = None) -> None:
+    """Call inside `gr.Blocks`. Adds /solve_batch on ZeroGPU, which starts no Space without a GPU function."""
+    if not is_active():
+        return
+    import gradio as gr
+
+    lend_gpu = importlib.import_module("spaces").GPU(duration=GPU_SECONDS)
+    solve_on_gpu = lend_gpu(_solve)
+
+    def solve_batch(texts: list[str]) -> list[dict[str, Any]]:
+        """Solve several problems on a GPU. A refused text gives {"text", "error"} in place of a solution."""
+        if not isinstance(texts, list) or not 0 < len(texts) <= MAX_BATCH:
+            raise gr.Error(f"Send a list of 1 to {MAX_BATCH} problems.", print_exception=False)
+        return solve_on_gpu(model, texts)
+
+    gr.api(solve_batch, api_name="solve_batch")
+
+
+def _solve(model: str | None, texts: list[str]) -> list[dict[str, Any]]:
+    results = _load(model).solve_batch(texts)
+    return [
+        {"text": text, "error": str(result)} if isinstance(result, SolverError) else result.to_dict()
+        for text, result in zip(texts, results, strict=True)
+    ]
+
+
+@functools.cache
+def _load(model: str | None) -> "Solver":
+    """Runs in the process that holds the GPU, a fork, where the page's solver could be stuck mid-solve."""
+    from solver import Solver
+
+    return Solver.from_pretrained(model)
