@@ -1,0 +1,23 @@
+"""Reading a problem: its quantities, its language and the constants that it takes for granted."""
+
+from solver.text.characters import normalize
+from solver.text.language import detect_language
+from solver.text.prompts import Prompt, PromptTable, default_prompt_table
+from solver.text.quantities import find_quantities
+from solver.text.quantity import FORMS, Quantity
+from solver.text.reading import MAX_CHARACTERS, MAX_QUANTITIES, Reading, read_problem
+
+__all__ = [
+    "FORMS",
+    "MAX_CHARACTERS",
+    "MAX_QUANTITIES",
+    "Prompt",
+    "PromptTable",
+    "Quantity",
+    "Reading",
+    "default_prompt_table",
+    "detect_language",
+    "find_quantities",
+    "normalize",
+    "read_problem",
+]

@@ -1,0 +1,107 @@
+"""From a user's text to all that the model needs to know of it, or to a refusal."""
+
+import re
+from dataclasses import dataclass
+
+from solver.errors import Message, RefusedProblem
+from solver.text.characters import normalize
+from solver.text.digits import MAX_DIGITS
+from solver.text.language import detect_language, is_other_language
+from solver.text.prompts import Prompt, PromptTable
+from solver.text.quantities import find_quantities
+from solver.text.quantity import Quantity
+
+MAX_CHARACTERS = 2000
+MAX_QUANTITIES = 40
+
+_NOT_TEXT = Message("not_text", "The problem must be text.", "题目必须是文字。")
+_EMPTY = Message("empty", "The problem is empty: type a word problem.", "题目是空的，请输入一道应用题。")
+_NO_NUMBER = Message(
+    "no_number",
+    "No number was found in the problem, so there is nothing to calculate.",
+    "题目里没有找到数字，无法计算。",
+)
+_NUMBER_TOO_LONG = Message(
+    "number_too_long",
+    f"The problem has a number of more than {MAX_DIGITS} digits.",
+    f"题目里有一个数超过了 {MAX_DIGITS} 位。",
+)
+_SEVERAL_QUESTIONS = Message(
+    "several_questions",
+    "This seems to ask several questions, and only one answer is given. Ask one at a time.",
+    "这道题似乎有好几问，这里只给出一个答案。请每次只问一个问题。",
+)
+_OTHER_LANGUAGE = Message(
+    "other_language",
+    "This seems to be neither Chinese nor English, so the answer is unreliable.",
+    "这道题似乎既不是中文也不是英文，答案不可靠。",
+)
+
+_LONG_NUMBER = re.compile(rf"(?<![0-9.])[0-9][0-9.]{{{MAX_DIGITS - 1}}}[0-9.]?[0-9]")
+_CLAUSE_END = re.compile(r"[?。;!,，]|\.(?!\d)")
+_ASKS = re.compile(
+    r"多少|(?<![十好茶])几(?![乎何十百千天年]后?[,，]?[^?]{6})|多[长远重高大久宽深]\Z"
+    r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b|\bwhat(?:'s| is| was| are| will| percent| fraction)\b"
+)
+_ASKS_FOR_EACH = re.compile(r"各[^,，。.?]{0,4}(?:多少|几)|分别[^,，。.?]{0,4}(?:多少|几)|\band how (?:many|much)\b")
+_WONDERS = re.compile(r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A problem as it was read. `text` is the user's own, and `quantities` index it."""
+
+    text: str
+    language: str
+    quantities: tuple[Quantity, ...]
+    prompts: tuple[Prompt, ...]
+    warnings: tuple[Message, ...]
+
+
+def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
+    """Read `text`, or raise `RefusedProblem`. Without a table, the reading has no prompts."""
+    if not isinstance(text, str):
+        raise RefusedProblem(_NOT_TEXT)
+    if len(text) > MAX_CHARACTERS:
+        raise RefusedProblem(_too_long(len(text)))
+    plain = normalize(text)
+    if not plain:
+        raise RefusedProblem(_EMPTY)
+    if _LONG_NUMBER.search(plain):
+        raise RefusedProblem(_NUMBER_TOO_LONG)
+    quantities = tuple(find_quantities(text))
+    if not quantities:
+        raise RefusedProblem(_NO_NUMBER)
+    if len(quantities) > MAX_QUANTITIES:
+        raise RefusedProblem(_too_many_quantities(len(quantities)))
+
+    language = detect_language(plain)
+    warnings = []
+    if _asks_several_questions(plain.lower()):
+        warnings.append(_SEVERAL_QUESTIONS)
+    if is_other_language(plain):
+        warnings.append(_OTHER_LANGUAGE)
+    fired = prompts.match(text, language) if prompts else ()
+    return Reading(text, language, quantities, fired, tuple(warnings))
+
+
+def _asks_several_questions(text: str) -> bool:
+    asking = [clause for clause in _CLAUSE_END.split(text) if _ASKS.search(clause)]
+    questions = sum(not _WONDERS.search(clause) for clause in asking)
+    return questions > 1 or bool(_ASKS_FOR_EACH.search(text))
+
+
+def _too_long(characters: int) -> Message:
+    return Message(
+        "too_long",
+        f"The problem has {characters:,} characters, and the limit is {MAX_CHARACTERS:,}.",
+        f"题目有 {characters} 个字符，最多只能有 {MAX_CHARACTERS} 个。",
+    )
+
+
+def _too_many_quantities(count: int) -> Message:
+    return Message(
+        "too_many_quantities",
+        f"The problem has {count} numbers, and the limit is {MAX_QUANTITIES}.",
+        f"题目里有 {count} 个数，最多只能有 {MAX_QUANTITIES} 个。",
+    )
