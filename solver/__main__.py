@@ -1,0 +1,202 @@
+"""`python -m solver`: one problem, or a file of them."""
+
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from solver import Solution, Solver
+from solver.cli import run, warn
+from solver.errors import FileError
+from solver.files import ReadOptions
+from solver.files.records import LAYOUTS, RefusedFile
+from solver.files.writing import check_destination, json_line
+from solver.text import read_problem
+from solver.worksheet.results import as_object, save_results
+from solver.worksheet.solving import (
+    Outcome,
+    Tally,
+    Worksheet,
+    describe_columns,
+    open_worksheet,
+    solve_worksheet,
+)
+
+FLAGS = {  # the flag for each option that a refusal can point to
+    "columns.problem": "--column NAME",
+    "columns.answer": "--answer-column NAME",
+    "sheet": "--sheet NAME",
+    "encoding": "--encoding NAME",
+    "decimal_mark": "--decimal-mark . or --decimal-mark ,",
+}
+MAX_ROW_WARNINGS = 10
+MAX_PIPED_TEXT = 100_000  # far past the longest problem, so that the refusal is the reader's own
+
+
+@click.command()
+@click.argument("text", nargs=-1)
+@click.option("--model", metavar="MODEL", help="A folder or user/name[@revision].  [default: bundled]")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object. A file always gives JSON lines."
+)
+@click.option(
+    "--file",
+    type=Path,
+    metavar="IN",
+    help="A TXT, CSV, TSV, XLSX, JSON or JSON lines file; - for standard input.",
+)
+@click.option(
+    "--out", type=Path, metavar="OUT", help="Write the results to a .jsonl, .json, .csv or .xlsx file."
+)
+@click.option("--column", metavar="NAME", help="The problems' column: its header, letter or position.")
+@click.option("--answer-column", metavar="NAME", help="The column of answers to check against.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook: its name or position.")
+@click.option("--encoding", metavar="NAME", help="Such as utf-8, gbk or big5.")
+@click.option("--delimiter", metavar="CHAR", help="One character, or tab, comma, semicolon or none.")
+@click.option("--layout", type=click.Choice(LAYOUTS), help="How plain text separates its problems.")
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="In the answers' column.")
+def command(text: tuple[str, ...], model: str | None, as_json: bool, file: Path | None, **given: Any) -> None:
+    """Solve a math word problem written in Chinese or English, or a whole file of them.
+
+    \b
+      mwp-solve "小明有24支笔，送给同学7支，还剩多少支？"
+      mwp-solve --file homework.xlsx --out checked.xlsx
+
+    A TEXT of - is read from standard input. The options from --column on are needed only when a file is
+    ambiguous, and its error then names the one to use.
+    """
+    if bool(text) == bool(file):
+        raise click.UsageError("Give a problem in quotes, or --file" + (", not both." if file else "."))
+    if file:
+        out = given.pop("out")
+        columns = {"problem": given.pop("column"), "answer": given.pop("answer_column")}
+        chosen = {role: name for role, name in columns.items() if name}
+        _solve_file(file, out, model, ReadOptions(columns=chosen, **given))
+    elif needless := [name for name, value in given.items() if value is not None]:
+        raise click.UsageError(f"--{needless[0].replace('_', '-')} goes with --file.")
+    else:
+        _solve_text(_piped_text() if text == ("-",) else " ".join(text), model, as_json)
+
+
+def _piped_text() -> str:
+    return sys.stdin.buffer.read(MAX_PIPED_TEXT).decode("utf-8-sig", "surrogateescape").strip()
+
+
+def _solve_text(text: str, model: str | None, as_json: bool) -> None:
+    if any("\ud800" <= char <= "\udfff" for char in text) and len(text.encode(errors="replace")) < 10_000:
+        raise click.ClickException("The problem is not UTF-8 text. Save it in a file and use --file.")
+    if Path(text).suffix.lower() in (".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl"):
+        raise click.UsageError("That is a file's name: put --file before it.")
+    read_problem(text)  # refuses in an instant what the model would refuse after seconds of loading
+    solution = Solver.from_pretrained(model).solve(text)
+    click.echo(json_line(solution.to_dict()) if as_json else plain_report(solution))
+    for warning in solution.warnings:
+        warn(warning.en)
+
+
+def plain_report(solution: Solution) -> str:
+    exact = str(solution.answer)
+    is_rounded = solution.display.startswith("≈") and not solution.approximate
+    facts = dict.fromkeys(source.prompt.en for source in solution.sources if source.prompt)
+    doubt = "" if solution.sure else "  Not sure: the answer may be wrong, so check the expression."
+    sections = {
+        "Answer": [solution.display + (f"  (exactly {exact})" if is_rounded else "")],
+        "Expression": [solution.expression],
+        "Steps": [step.equation for step in solution.steps] if len(solution.steps) > 1 else [],
+        "Known facts": list(facts),
+        "Not used": [", ".join(quantity.text for quantity in solution.unused)] if solution.unused else [],
+        "Confidence": [f"{solution.confidence:.0%}{doubt}"],
+        "Next best": [] if solution.sure else _next_best(solution),
+    }
+    return "\n".join(
+        f"{'' if position else f'{title}:':<13}{line}"
+        for title, lines in sections.items()
+        for position, line in enumerate(lines)
+    )
+
+
+def _next_best(solution: Solution) -> list[str]:
+    others = solution.to_dict()["alternatives"][:2]
+    return [
+        f"{other['display']}  from {other['expression']}  ({other['confidence']:.0%})" for other in others
+    ]
+
+
+def _solve_file(file: Path, out: Path | None, model: str | None, options: ReadOptions) -> None:
+    if out:
+        check_destination(out, source=file)
+    with ExitStack() as stack:
+        worksheet = _open(stack.enter_context(_rereadable(file, options.max_bytes)), options)
+        outcomes = solve_worksheet(worksheet, Solver.from_pretrained(model))
+        if out:
+            outcomes = stack.enter_context(closing(save_results(worksheet, outcomes, out)))
+        else:
+            outcomes = _printed(worksheet, outcomes)
+        _follow(outcomes, len(worksheet.table), results_on_screen=not out and sys.stdout.isatty())
+    if out:
+        click.echo(f"Wrote {out}.", err=True)
+
+
+@contextmanager
+def _rereadable(file: Path, max_bytes: int) -> Iterator[Path]:
+    """A table is read more than once, which a pipe does not allow."""
+    if str(file) != "-" and not (file.is_fifo() or file.is_char_device()):
+        yield file
+        return
+    with tempfile.TemporaryDirectory() as folder, click.open_file(file, "rb") as pipe:
+        copy = Path(folder, "input")
+        copy.write_bytes(pipe.read(max_bytes + 1))
+        yield copy
+
+
+def _open(file: Path, options: ReadOptions) -> Worksheet:
+    try:
+        worksheet = open_worksheet(file, options)
+    except RefusedFile as error:
+        raise FileError(_with_flag(error)) from None
+    for note in filter(None, [*worksheet.table.notes, describe_columns(worksheet.table)]):
+        hint = " Name one with --answer-column." if note.code == "no-answers" else ""
+        click.echo(note.en + hint, err=True)
+    return worksheet
+
+
+def _with_flag(error: RefusedFile) -> str:
+    return f"{error} Or pass {FLAGS[error.option]}" if error.option else str(error)
+
+
+def _printed(worksheet: Worksheet, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        click.echo(json_line(as_object(worksheet, outcome)))
+        yield outcome
+
+
+def _follow(outcomes: Iterable[Outcome], total: int, results_on_screen: bool) -> None:
+    tally, warnings = Tally(), []
+    hidden = results_on_screen or not sys.stderr.isatty()
+    with click.progressbar(outcomes, total, "Solving", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
+        for outcome in bar:
+            tally.add(outcome)
+            if len(warnings) < MAX_ROW_WARNINGS and (trouble := _trouble(outcome)):
+                warnings.append(f"Row {outcome.row.number}: {trouble}")
+    for warning in warnings:
+        warn(warning)
+    for line in tally.summary():
+        click.echo(line.en, err=True)
+
+
+def _trouble(outcome: Outcome) -> str | None:
+    if outcome.error:
+        return outcome.error.en
+    return _with_flag(outcome.answer_fault) if outcome.answer_fault else None
+
+
+def main() -> None:
+    run(command)
+
+
+if __name__ == "__main__":
+    main()
