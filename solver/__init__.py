@@ -1,1 +1,8 @@
 """Solve a school math word problem written in Chinese or English."""
+
+from solver.errors import SolverError
+from solver.solution import Solution
+from solver.solver import Solver
+from solver.text import Quantity, find_quantities
+
+__all__ = ["Quantity", "Solution", "Solver", "SolverError", "find_quantities"]

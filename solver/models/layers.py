@@ -1,0 +1,52 @@
+"""Small layers, written for speed on a CPU."""
+
+import torch
+from torch import Tensor, nn
+
+
+class Dropout(nn.Module):
+    """Draws one random byte an element, which on a CPU is several times faster than `nn.Dropout`."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.threshold = round(rate * 256)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or not self.threshold:
+            return x
+        bits = torch.empty(x.numel() // 8 + 1, dtype=torch.int64, device=x.device).random_(-(2**63), None)
+        keep = bits.view(torch.uint8)[: x.numel()].view(x.shape).ge_(self.threshold)
+        return x * keep.to(x.dtype).mul_(256 / (256 - self.threshold))
+
+
+class BiLSTM(nn.Module):
+    """Two padded LSTMs, one over each row reversed in place: packed sequences miss the fast CPU kernel."""
+
+    def __init__(self, input_size: int, size: int) -> None:
+        super().__init__()
+        self.forwards = nn.LSTM(input_size, size, batch_first=True)
+        self.backwards = nn.LSTM(input_size, size, batch_first=True)
+
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:  # [B, T, in], [B, T] -> [B, T, 2 * size]
+        batch, length = mask.shape
+        steps = torch.arange(length, device=x.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - steps, steps)
+        order = (mirrored + length * torch.arange(batch, device=x.device)[:, None]).flatten()
+
+        def reverse(rows: Tensor) -> Tensor:
+            return rows.flatten(0, 1).index_select(0, order).view(batch, length, -1)
+
+        return torch.cat([self.forwards(x)[0], reverse(self.backwards(reverse(x))[0])], -1)
+
+
+class Gate(nn.Module):
+    """sigmoid(W₁x) · tanh(W₂x) over the concatenated inputs: the unit of Xie and Sun (2019)."""
+
+    def __init__(self, inputs: int, size: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = Dropout(dropout)
+        self.linear = nn.Linear(inputs * size, 2 * size)
+
+    def forward(self, *inputs: Tensor) -> Tensor:
+        gate, value = self.linear(self.dropout(torch.cat(inputs, -1))).chunk(2, -1)
+        return gate.sigmoid() * value.tanh()
