@@ -1,0 +1,1 @@
+"""Trains solvers and pushes them to the Hub. Use it through `python -m train`."""

@@ -1,0 +1,66 @@
+"""A frozen transformer's output for each text, computed once and kept on disk across runs."""
+
+import hashlib
+import sqlite3
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from solver.models.encoder import Encoder
+from solver.models.inputs import Encoded, collate, padded
+from solver.models.predict import batches_by_length
+from solver.models.storage import quantize
+from solver.paths import cache_dir
+
+
+class PieceCache:
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        folder = cache_dir() / "pieces"
+        folder.mkdir(parents=True, exist_ok=True)
+        self.db = sqlite3.connect(folder / f"{_fingerprint(encoder)}.db", timeout=600)
+        self.db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS states (pieces BLOB PRIMARY KEY, states BLOB)"
+        )
+
+    def collate(self, problems: Sequence[Encoded]) -> dict[str, Tensor]:
+        batch = collate(problems)
+        states = torch.zeros(*batch["piece_ids"].shape, self.encoder.config.encoder["hidden_size"])
+        for row, stored in zip(
+            states, self._states([problem.piece_ids for problem in problems]), strict=True
+        ):
+            values = torch.frombuffer(bytearray(stored), dtype=torch.float16).view(-1, row.shape[1])
+            row[: len(values)] = values
+        return batch | {"piece_states": states}
+
+    def _states(self, texts: list[np.ndarray]) -> list[bytes]:
+        keys = [text.tobytes() for text in texts]
+        query = f"SELECT pieces, states FROM states WHERE pieces IN ({', '.join('?' * len(keys))})"
+        found = dict(self.db.execute(query, keys))
+        missing = list(
+            {key: text for key, text in zip(keys, texts, strict=True) if key not in found}.values()
+        )
+        for batch in batches_by_length([len(text) for text in missing]):
+            computed = self._compute([missing[n] for n in batch])
+            with self.db:
+                self.db.executemany("INSERT OR IGNORE INTO states VALUES (?, ?)", computed.items())
+            found |= computed
+        return [found[key] for key in keys]
+
+    @torch.no_grad()
+    def _compute(self, texts: list[np.ndarray]) -> dict[bytes, bytes]:
+        piece_ids = padded(texts, -1).to(self.encoder.transformer.device)
+        states = self.encoder.read_pieces(piece_ids).half().cpu().numpy()
+        return {text.tobytes(): row[: len(text)].tobytes() for text, row in zip(texts, states, strict=True)}
+
+
+def _fingerprint(encoder: Encoder) -> str:
+    """Of the rounded weights, which storing them as int8 and loading them again does not change."""
+    digest = hashlib.sha256()
+    for weight in encoder.transformer.parameters():
+        rounded = quantize(weight)[0] if weight.ndim == 2 else weight
+        digest.update(rounded.detach().cpu().numpy().tobytes())
+    return digest.hexdigest()[:24]
