@@ -1,0 +1,67 @@
+"""Puts the tabs together and starts Gradio. Heavy imports wait until the options have been read."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from solver.cli import run
+from solver.ui import zero_gpu
+from solver.ui.address import check_address, default_host
+from solver.ui.models import ModelShelf, locate, offered_models
+
+if TYPE_CHECKING:
+    import gradio as gr
+
+
+def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
+    import gradio as gr
+
+    from solver.ui.look import build_masthead
+    from solver.ui.server import new_page
+    from solver.ui.solve_tab import add_solve_endpoint, build_solve_tab
+
+    with new_page() as page:
+        build_masthead()
+        with gr.Tabs():
+            build_solve_tab(shelf)
+        add_solve_endpoint(shelf)
+        zero_gpu.add_batch_endpoint(locate(shelf.names[0]))
+    return page
+
+
+@click.command()
+@click.option(
+    "--host", metavar="HOST", help="Address to listen on.  [default: 127.0.0.1; 0.0.0.0 on a Space]"
+)
+@click.option(
+    "--port", type=click.IntRange(1, 65535), metavar="PORT", help="[default: the first free one from 7860]"
+)
+@click.option(
+    "--model", metavar="MODEL", help="A folder or user/name[@revision].  [default: the bundled model]"
+)
+@click.option("--db", type=click.Path(dir_okay=False, path_type=Path), help="The leaderboard's SQLite file.")
+def command(host: str | None, port: int | None, model: str | None, db: Path | None) -> None:
+    """Serve the page and the /solve endpoint.
+
+    MWP_MODELS, a comma-separated list, offers visitors further models.
+    """
+    host = host or default_host()
+    check_address(host, port)
+    zero_gpu.prepare()
+    shelf = ModelShelf(offered_models(model))
+    shelf.get()
+
+    from solver.ui.server import serve
+
+    serve(build_page(shelf, db), host, port)
+
+
+def main() -> None:
+    run(command)
+
+
+if __name__ == "__main__":
+    main()
