@@ -24,7 +24,7 @@ for _variants, _plain in (
 # str.lower() can change a text's length (İ), which would shift every place after it.
 _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _FOLDED = {code: _LOWER.get(plain, plain) for code, plain in _PLAIN.items()} | _LOWER
-_FOLDED |= str.maketrans("兩萬億點個壹贰貳叁肆伍柒捌玖佰仟負塊", "两万亿点个一二二三四五七八九百千负块")
+_FOLDED |= str.maketrans("兩萬億點個負塊", "两万亿点个负块")
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"

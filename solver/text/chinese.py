@@ -14,21 +14,24 @@ _HALF = Fraction(1, 2)
 
 _ONE_TO_NINE = "[一二三四五六七八九]"
 _ARABIC = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,20})(?:\.\d{1,20})?(?!\d)"
+# The 千 of 千米 belongs to the unit, except in 一万二千米.
+_SCALE = r"(?:[百万亿]|千(?![米克瓦卡焦帕伏赫兆层足]|km)|(?<=万[\d一二两三四五六七八九])千)"
 _RUN = (
-    rf"(?:{_ARABIC} ?(?=[百千万亿])|[零〇一二两三四五六七八九十百千万亿]|(?<=[百千万亿零])\d{{1,4}}(?![\d.%/])){{1,30}}+"
+    rf"(?:{_ARABIC} ?(?={_SCALE})|[零〇一二两三四五六七八九十]|{_SCALE}|(?<=[百千万亿零])\d{{1,4}}(?![\d.%/])){{1,30}}+"
     r"(?:点(?!零.分)[零〇一二三四五六七八九]{1,12}+(?![十刻])[万亿]?)?"
 )
 _NUMBER = rf"(?:{_RUN}|{_ARABIC})"
-_HALVED_UNIT = rf"(?:{UNIT}|[个天年月周点块圈杯碗瓶桶袋箱盒包张页根勺]|星期)"
+_HALVED_UNIT = rf"(?:{UNIT}|[个天年月周打点块圈杯碗瓶桶袋箱盒包张页根勺]|星期)"
+_AFTER_DIGITS = r"(?:\ ?[百千万亿分折成又]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
 _PHRASE = re.compile(
-    rf"""(?=[\d零〇一二两三四五六七八九十百千万亿半对翻加双])(?:
+    rf"""(?=[零〇一二两三四五六七八九十百千万亿半对翻加双]|(?<![\d.])\d[\d.,]{{0,30}}+{_AFTER_DIGITS})(?:
       (?:(?P<whole>{_NUMBER})又)?(?P<bottom>{_NUMBER})\ ?分之\ ?(?P<top>{_NUMBER})?
     | (?P<discount>{_ONE_TO_NINE}(?:点?{_ONE_TO_NINE})?|{_ARABIC})\ ?折(?![叠线扇痕纸成合算返])
     | (?P<tenths>[一二两三四五六七八九十]|{_ARABIC}(?!成人))成(?![员绩本为功立长年])
       (?P<hundredths>半|{_ONE_TO_NINE}(?!{UNIT}|{CLASSIFIER}))?
     | (?P<and_half>{_NUMBER}){_HALVED_UNIT}半(?![圆径球场决价成])
     | (?P<main>{_NUMBER})[块元米](?P<tenth>{_ONE_TO_NINE}{{1,2}}?|\d{{1,2}})(?=[,，。;?钱的每高]|\.(?!\d)|一[^十百千万]|\Z)
-    | (?P<half>一半|(?<![上下])半(?=[年月场天])|半(?![年月场天点球])(?={UNIT}|{CLASSIFIER}|[价数程]))
+    | (?P<half>一半(?![径圆])|(?<![上下前后])半(?=[年月场天部])|半(?![年月场天部点球])(?={UNIT}|{CLASSIFIER}|[价数程满]))
     | (?P<half_price>(?<=打)对折)
     | (?P<doubled>翻了?(?:(?P<doublings>[一两二三四])番|[番倍])|加倍|双倍)
     | (?P<number>{_RUN})
@@ -38,10 +41,10 @@ _PHRASE = re.compile(
 _PIECE = re.compile(r"[\d.,]+|\S")
 _BEFORE_UNIT = re.compile(rf" ?{UNIT}")
 _BEFORE_MEASURE = re.compile(rf"[多余]?(?:{UNIT}|{CLASSIFIER})")
-_BEFORE_PAIRED = re.compile("[边旁侧端头数班队]")  # 路的两旁 doubles the trees
-_AFTER_OPERATOR = re.compile(r"(?:[加减乘除是为比得多少和与负]|加上|减去|[乘除]以|等于|[大小]于|\0\0)\Z")
+_BEFORE_PAIRED = re.compile("[边旁侧端头数班队科]")  # 路的两旁 doubles the trees
+_AFTER_OPERATOR = re.compile(r"(?:[加减乘除是为比得多少和与负]|加上|减去|[乘除]以|等于|[大小]于)\Z")
 _BEFORE_OPERATOR = re.compile(r"[加减乘除]|等于|比[一二三四五六七八九十]|的[\d一二两三四五六七八九十和差积商]")
-_BEFORE_PAUSE = re.compile(r"[,，。.;?、!和与得是大小多少]|\Z")
+_BEFORE_PAUSE = re.compile(r"[,，。.;?、!和与得是大小多少]|的数|\Z")
 _AFTER_COUNTING_VERB = re.compile(r"(?:[了多少剩余差走掉去出加添隔各]|剩下|[只还各又再共][有买要给放拿]|[送借分]?给.{0,2})\Z")
 _COUNTED_ONE = re.compile(rf"{CLASSIFIER}(?:[,，。.;?]|\Z|[^\d,，。.的]{{1,5}}[和与、][\d两三四五六七八九])")
 _AFTER_OTHER_COUNT = re.compile(r"[\d两三四五六七八九十][^\d,，。.]{2,6}[和与、]\Z")
@@ -127,7 +130,7 @@ def _one_counts(text: str, left: str, end: int) -> bool:
     """一 with a measure word is mostly the article: 一条路. It counts in 吃了一个 and 一张桌子和4把椅子."""
     if _AFTER_PRICE.search(left) and not _BEFORE_UNIT.match(text, end) or left.endswith(("每", "这", "那", "另", "哪", "某")):
         return False
-    if _BEFORE_UNIT.match(text, end):
+    if _BEFORE_UNIT.match(text, end) or text.startswith("打", end):
         return True
     if not _BEFORE_MEASURE.match(text, end) or text[end] in "批点堆":
         return False

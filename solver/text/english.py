@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 
 from solver.text.characters import before
 from solver.text.quantity import Found, plain_form
@@ -37,7 +38,7 @@ _END = r"(?![a-z])"
 _LARGE = rf"(?:{_any_of(_SCALES)}|dozen){_END}"
 _MEASURE = r"(?:hour|minute|day|week|month|year|mile|inch|foot|pound|ounce|cup|gallon|teaspoon|tablespoon|acre|ton|(?:kilo)?(?:met|lit)(?:er|re)|kilo(?:gram)?)"
 _START = re.compile(
-    rf"(?<![a-z])(?:(?:{_any_of(_SMALL | _MULTIPLES)}|half|halved|quarter|{_LARGE})(?:fold)?{_END}"
+    rf"(?<![a-z])(?=[abdefhmnoqstz])(?:(?:{_any_of(_SMALL | _MULTIPLES)}|half|halved|quarter|{_LARGE})(?:fold)?{_END}"
     rf"|an?(?={_GAP}(?:{_LARGE}|{_any_of(_PARTS)}|pair|couple|{_MEASURE} and a )))"
 )
 _WORD = re.compile("[a-z]+")
@@ -53,8 +54,9 @@ _AND = re.compile(rf"(?: {_MEASURE}s?(?= and a (?:half|quarter)(?! [a-z]* ?{_MEA
 _PART = re.compile(rf"({_GAP})({_any_of(_PARTS)})(s?){_END}(?!{_GAP}(?:grade|place|floor|class))")
 _ORDINAL_ENDING = re.compile(rf"(?:{_GAP}(?:first|{_any_of(_PARTS)})|-second){_END}")
 _AS_A_SHARE = re.compile(rf" (?:of|as|the|that|more|less|off|full|empty|way|an?|his|her|its|their){_END}|{_GAP}(?:{_MEASURE}|{_LARGE})")
+_BEFORE_MEASURE = re.compile(rf" (?:{_MEASURE}s|times|{_LARGE})")
 _ENDS_A_CLAUSE = re.compile(rf" ?(?:[,.;?!]|\Z)| (?:is|are|was|were|to|for|on|in|and|than|go|goes|went){_END}")
-_COINS = re.compile(r"\b(?:dimes?|nickels?|penny|pennies|coins?|cents?|change|piggy)\b")
+_COINS = re.compile(r"\b(?:dimes?|nickels?|penny|pennies|coins?|cents?|change|piggy|(?:costs?|finds?|found|pays?|paid|for) a quarter|quarter (?:each|apiece))\b")
 _COUPLE = re.compile(
     rf"a (?:pair|couple) (?=of )(?!of (?:[a-z]+ ){{0,2}}(?:shoes|boots|sneakers|sandals|slippers|heels|skates|socks|pants"
     rf"|jeans|shorts|trousers|gloves|mittens|(?:sun)?glasses|scissors|earrings|headphones|pajamas|skis){_END})"
@@ -68,6 +70,9 @@ _BEFORE_PRONOUN = re.compile(
 _AFTER_PRONOUN = re.compile(
     r" (?:of|another|is|was|has|had|can|could|will|would|must|should|who|that|which|with|by one|at a time"
     rf"|(?:day|morning|afternoon|evening|night) ?,){_END}|'s|{_GAP}way"
+)
+_TAKES_A_COUNT = re.compile(
+    r"\b(?:ate|eats?|gave|gives?|lost|loses?|sold|sells?|broke|breaks?|took|takes?|used|uses?|away|but|only) \Z"
 )
 _LABEL = re.compile(r"\b(?:grade|chapter|route|room|no\.) \Z")
 
@@ -91,6 +96,10 @@ class _Reader:
     def __init__(self, text: str, digits: Mapping[int, Found]) -> None:
         self.text = text
         self.digits = digits
+
+    @cached_property
+    def coins(self) -> bool:
+        return bool(_COINS.search(self.text))
 
     def phrase(self, start: int) -> Found | None:
         text, left = self.text, before(self.text, start)
@@ -120,7 +129,8 @@ class _Reader:
             return None
         if number.value >= 20 and word and _ORDINAL_ENDING.match(text, number.end):
             return None
-        if written == "one" and (_BEFORE_PRONOUN.search(left) or _AFTER_PRONOUN.match(text, number.end)):
+        pronoun = written == "one" and (_BEFORE_PRONOUN.search(left) or _AFTER_PRONOUN.match(text, number.end))
+        if pronoun and not _TAKES_A_COUNT.search(left):
             return None
         return number._replace(form="multiple") if written.endswith("fold") else number
 
@@ -165,7 +175,7 @@ class _Reader:
         """Half, a third, three quarters: but not a third car, or three quarters and a dime."""
         text = self.text
         if text.startswith("half", start) and not text[start + 4 : start + 5].isalpha():
-            return None if text.startswith(("-time", " time"), start + 4) else Found(Fraction(1, 2), start, start + 4, "fraction")
+            return None if text.startswith(("-time", " time "), start + 4) else Found(Fraction(1, 2), start, start + 4, "fraction")
         if text.startswith(("quarter of ", "quarter-", "quarter mile", "quarter hour"), start):
             named = _BEFORE_PRONOUN.search(before(text, start)) or before(text, start).endswith("fourth ")
             return None if named else Found(Fraction(1, 4), start, start + 7, "fraction")
@@ -175,13 +185,13 @@ class _Reader:
         gap, part, plural = match.groups()
         as_a_share = _AS_A_SHARE.match(text, match.end())
         if start in self.digits:
-            fits = bool(text.startswith(" of ", match.end()) and top.value < _PARTS[part])
+            fits = text.startswith((" of ", " as "), match.end()) and top.value < _PARTS[part]
         elif top.value > 1 and not plural:
             fits = top.value < min(_PARTS[part], 20) and bool("-" in gap or as_a_share)
-        elif part == "half" or after_and and top.value == 1 and not _COINS.search(text):
+        elif part == "half" or after_and and top.value == 1 and not self.coins:
             fits = part != "half" or top.value == 1
         elif part == "quarter":
-            fits = top.value < 4 and bool("-" in gap or text.startswith(" of ", match.end()) or ((as_a_share or after_and) and not _COINS.search(text)))
+            fits = top.value < 4 and bool("-" in gap or text.startswith(" of ", match.end()) or ((as_a_share or after_and or top.value == 1) and not self.coins))
         else:
             fits = text[start] != "a" or bool(as_a_share or _ENDS_A_CLAUSE.match(text, match.end()))
         return Found(top.value / _PARTS[part], start, match.end(), "fraction") if fits else None
@@ -194,7 +204,8 @@ class _Reader:
         share = self.share(joiner.end(), after_and=True) or self.digits.get(joiner.end())
         if not share or share.form != "fraction" or share.value >= 1:
             return None
-        if self.text.startswith("half", share.start) or self.text.startswith(" of ", share.end):
+        bare_half = self.text.startswith("half", share.start) and not _BEFORE_MEASURE.match(self.text, share.end)
+        if bare_half or self.text.startswith(" of ", share.end):
             return None  # he had 20 and half of them were red
         unit = 12 if self.text.endswith("dozen", 0, number.end) else 1
         return Found(number.value + share.value * unit, number.start, share.end, "fraction")

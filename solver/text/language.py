@@ -19,7 +19,7 @@ _FOREIGN = frozenset(
     " más le les da se su es compra um uma tem quantos quantas quanto com ele ela não mais e é un une des du et"
     " il elle est combien dans pour lui sont au qui reste ha di che quanti quante ne gli sono der das und ist"
     " ein eine einen wie viele viel sie er hat hatte mit von noch sind zu kostet het een heeft hoeveel hij zijn"
-    " berapa yang dan ada memiliki dengan ana na ya wa ngapi kwa bir ve kaç var tane ile ma jest się có bao"
+    " berapa yang dan ada memiliki dengan na ya wa ngapi kwa bir ve kaç var tane ile jest się có bao"
     " nhiêu và của mỗi".split()
 )
 
@@ -40,5 +40,6 @@ def is_other_language(text: str) -> bool:
         return True
     if len(_OTHER_SCRIPT.findall(text)) > english + characters:
         return True
-    foreign = len({word for word in words if word in _FOREIGN or not word.isascii()})
+    accented = any(not word.isascii() for word in words)  # counts once: José buys piñatas
+    foreign = len(_FOREIGN.intersection(words)) + accented
     return foreign >= 2 and foreign > 2 * english + characters

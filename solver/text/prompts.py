@@ -70,11 +70,9 @@ class PromptTable:
     def match(self, text: str, language: str) -> tuple[Prompt, ...]:
         """The first few prompts that `text` calls for, in the order of the table."""
         terms = self._terms(fold(text)[0])
-        prompts = []
-        for rule in self._rules:
-            if all(not terms.isdisjoint(group) for group in rule.needs) and terms.isdisjoint(rule.unless):
-                prompts.append(rule.prompts[language])
-        return tuple(prompts[:MAX_PROMPTS])
+        likely = (rule for rule in self._rules if not terms.isdisjoint(rule.needs[0]))
+        fired = [rule for rule in likely if all(map(terms.intersection, rule.needs)) and not terms & rule.unless]
+        return tuple(rule.prompts[language] for rule in fired[:MAX_PROMPTS])
 
     def _terms(self, text: str) -> set[str]:
         terms: set[str] = set()

@@ -15,6 +15,7 @@ _OPENS_A_VALUE = re.compile(
     r"|\b(?:is|was|are|were|be|of|to|from|between|and|at|equals|by|than|reached|about)) ?\Z"
 )
 _ENDS_AN_OPERAND = re.compile(r"(?:[\d)%°℃]|(?<![a-z'])[b-z]|\d ?[a-z]{1,7}|\d[^\x00-\x7f]{1,2}) ?\Z")
+_ENGLISH_WORD = re.compile("[a-z]{3}")
 _GAMES = ("场", "局", "盘", "平", "次")
 _DIGIT = re.compile(r"[0-9¼-¾⅐-⅞⁰¹²³⁴-⁹]")
 
@@ -23,7 +24,9 @@ def find_quantities(text: str) -> list[Quantity]:
     """The numbers of a Chinese or English text, in order, with exact values and their places in `text`."""
     folded, places = fold(text)
     in_digits = {found.start: found for found in digits.scan(folded)}
-    proposals = [*in_digits.values(), *english.scan(folded, in_digits)]
+    proposals = list(in_digits.values())
+    if _ENGLISH_WORD.search(folded):
+        proposals += english.scan(folded, in_digits)
     if not folded.isascii():
         proposals += chinese.scan(folded)
 

@@ -38,12 +38,13 @@ _OTHER_LANGUAGE = Message(
 )
 
 _LONG_NUMBER = re.compile(rf"(?<![0-9.])[0-9][0-9.]{{{MAX_DIGITS - 1}}}[0-9.]?[0-9]")
-_CLAUSE_END = re.compile(r"[?。;!,，]|\.(?!\d)")
+_CLAUSE_END = re.compile(r"(?<=\?)|[。;!,，]|\.(?!\d)")
 _ASKS = re.compile(
-    r"多少|(?<![十好茶])几(?![乎何十百千天年]后?[,，]?[^?]{6})|多[长远重高大久宽深]\Z"
-    r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b|\bwhat(?:'s| is| was| are| will| percent| fraction)\b"
+    r"多少|(?<![十好茶这那前了])几(?![乎何]).{0,6}\?|多[长远重高大久宽深]\?"
+    r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b"
+    r"|\A\W*(?:\w\) ?|and |then |so )?what(?:'s| is| was| are| will| percent| fraction)(?! left| remain)"
 )
-_ASKS_FOR_EACH = re.compile(r"各[^,，。.?]{0,4}(?:多少|几)|分别[^,，。.?]{0,4}(?:多少|几)|\band how (?:many|much)\b")
+_ASKS_FOR_EACH = re.compile(r"各(?![题种位])[^,，。.?]{0,4}(?:多少|几)|分别[^,，。.?]{0,4}(?:多少|几)|\band how (?:many|much)\b")
 _WONDERS = re.compile(r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b")
 
 
@@ -86,7 +87,7 @@ def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
 
 
 def _asks_several_questions(text: str) -> bool:
-    asking = [clause for clause in _CLAUSE_END.split(text) if _ASKS.search(clause)]
+    asking = [clause for clause in _CLAUSE_END.split(text + "?") if _ASKS.search(clause)]
     questions = sum(not _WONDERS.search(clause) for clause in asking)
     return questions > 1 or bool(_ASKS_FOR_EACH.search(text))
 
