@@ -22,7 +22,9 @@ _RUN = (
 )
 _NUMBER = rf"(?:{_RUN}|{_ARABIC})"
 _HALVED_UNIT = rf"(?:{UNIT}|[个天年月周打点块圈杯碗瓶桶袋箱盒包张页根勺]|星期)"
-_AFTER_DIGITS = r"(?:\ ?[百千万亿分折成又]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
+_AFTER_DIGITS = (
+    r"(?:\ ?[百千万亿分折成又]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
+)
 _PHRASE = re.compile(
     rf"""(?=[零〇一二两三四五六七八九十百千万亿半对翻加双]|(?<![\d.])\d[\d.,]{{0,30}}+{_AFTER_DIGITS})(?:
       (?:(?P<whole>{_NUMBER})又)?(?P<bottom>{_NUMBER})\ ?分之\ ?(?P<top>{_NUMBER})?
@@ -43,10 +45,15 @@ _BEFORE_UNIT = re.compile(rf" ?{UNIT}")
 _BEFORE_MEASURE = re.compile(rf"[多余]?(?:{UNIT}|{CLASSIFIER})")
 _BEFORE_PAIRED = re.compile("[边旁侧端头数班队科]")  # 路的两旁 doubles the trees
 _AFTER_OPERATOR = re.compile(r"(?:[加减乘除是为比得多少和与负]|加上|减去|[乘除]以|等于|[大小]于)\Z")
-_BEFORE_OPERATOR = re.compile(r"[加减乘除]|等于|比[一二三四五六七八九十]|的[\d一二两三四五六七八九十和差积商]")
+_BEFORE_OPERATOR = re.compile(
+    r"[加减乘除]|等于|比[一二三四五六七八九十]|的[\d一二两三四五六七八九十和差积商]"
+)
 _BEFORE_PAUSE = re.compile(r"[,，。.;?、!和与得是大小多少]|的数|\Z")
-_AFTER_COUNTING_VERB = re.compile(r"(?:[了多少剩余差走掉去出加添隔各]|剩下|[只还各又再共][有买要给放拿]|[送借分]?给.{0,2})\Z")
+_AFTER_COUNTING_VERB = re.compile(
+    r"(?:[了多少剩余差走掉去出加添隔各]|剩下|[只还各又再共][有买要给放拿]|[送借分]?给.{0,2})\Z"
+)
 _COUNTED_ONE = re.compile(rf"{CLASSIFIER}(?:[,，。.;?]|\Z|[^\d,，。.的]{{1,5}}[和与、][\d两三四五六七八九])")
+_DESCRIBED = re.compile("[^,，。.和与、]{1,10}的")  # 看了一本书的一半
 _AFTER_OTHER_COUNT = re.compile(r"[\d两三四五六七八九十][^\d,，。.]{2,6}[和与、]\Z")
 _AFTER_PRICE = re.compile(r"[\d一二两三四五六七八九十][元块角毛]钱?\Z|[\d五]\Z")
 
@@ -113,7 +120,11 @@ def _counts(text: str, start: int, end: int) -> bool:
     after_operator = _AFTER_OPERATOR.search(left)
     if _BEFORE_OPERATOR.match(text, end) and (after_operator or not left[-1:].isalpha()):
         return True
-    if after_operator and _BEFORE_PAUSE.match(text, end) and not (numeral == "一" and text[end : end + 1] in tuple("大小")):
+    if (
+        after_operator
+        and _BEFORE_PAUSE.match(text, end)
+        and not (numeral == "一" and text[end : end + 1] in tuple("大小"))
+    ):
         return True
     if numeral in "零〇":
         return text.startswith(("度", "摄氏度", "分"), end)
@@ -128,11 +139,15 @@ def _counts(text: str, start: int, end: int) -> bool:
 
 def _one_counts(text: str, left: str, end: int) -> bool:
     """一 with a measure word is mostly the article: 一条路. It counts in 吃了一个 and 一张桌子和4把椅子."""
-    if _AFTER_PRICE.search(left) and not _BEFORE_UNIT.match(text, end) or left.endswith(("每", "这", "那", "另", "哪", "某")):
+    if (
+        _AFTER_PRICE.search(left)
+        and not _BEFORE_UNIT.match(text, end)
+        or left.endswith(("每", "这", "那", "另", "哪", "某"))
+    ):
         return False
     if _BEFORE_UNIT.match(text, end) or text.startswith("打", end):
         return True
-    if not _BEFORE_MEASURE.match(text, end) or text[end] in "批点堆":
+    if not _BEFORE_MEASURE.match(text, end) or text[end] in "批点堆家" or _DESCRIBED.match(text, end):
         return False
     return bool(
         _AFTER_COUNTING_VERB.search(left) or _AFTER_OTHER_COUNT.search(left) or _COUNTED_ONE.match(text, end)
@@ -153,7 +168,9 @@ def _parse(written: str | None) -> Fraction | None:
     if value is None or not decimals:
         return value
     digits = decimals.rstrip("万亿")
-    return (value + (_digit_by_digit(digits) or Fraction(0)) / 10 ** len(digits)) * _SCALES.get(decimals[-1], 1)
+    return (value + (_digit_by_digit(digits) or Fraction(0)) / 10 ** len(digits)) * _SCALES.get(
+        decimals[-1], 1
+    )
 
 
 def _value(pieces: list[str]) -> Fraction | None:

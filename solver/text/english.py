@@ -53,15 +53,23 @@ _JOINER = re.compile(rf",? and |, (?=[a-z-]+ (?:hundred|thousand))|{_GAP}")
 _AND = re.compile(rf"(?: {_MEASURE}s?(?= and a (?:half|quarter)(?! [a-z]* ?{_MEASURE})))?{_GAP}and{_GAP}")
 _PART = re.compile(rf"({_GAP})({_any_of(_PARTS)})(s?){_END}(?!{_GAP}(?:grade|place|floor|class))")
 _ORDINAL_ENDING = re.compile(rf"(?:{_GAP}(?:first|{_any_of(_PARTS)})|-second){_END}")
-_AS_A_SHARE = re.compile(rf" (?:of|as|the|that|more|less|off|full|empty|way|an?|his|her|its|their){_END}|{_GAP}(?:{_MEASURE}|{_LARGE})")
+_AS_A_SHARE = re.compile(
+    rf" (?:of|as|the|that|more|less|off|full|empty|way|an?|his|her|its|their){_END}|{_GAP}(?:{_MEASURE}|{_LARGE})"
+)
 _BEFORE_MEASURE = re.compile(rf" (?:{_MEASURE}s|times|{_LARGE})")
-_ENDS_A_CLAUSE = re.compile(rf" ?(?:[,.;?!]|\Z)| (?:is|are|was|were|to|for|on|in|and|than|go|goes|went){_END}")
-_COINS = re.compile(r"\b(?:dimes?|nickels?|penny|pennies|coins?|cents?|change|piggy|(?:costs?|finds?|found|pays?|paid|for) a quarter|quarter (?:each|apiece))\b")
+_ENDS_A_CLAUSE = re.compile(
+    rf" ?(?:[,.;?!]|\Z)| (?:is|are|was|were|to|for|on|in|and|than|go|goes|went){_END}"
+)
+_COINS = re.compile(
+    r"\b(?:dimes?|nickels?|penny|pennies|coins?|cents?|change|piggy|(?:costs?|finds?|found|pays?|paid|for) a quarter|quarter (?:each|apiece))\b"
+)
 _COUPLE = re.compile(
     rf"a (?:pair|couple) (?=of )(?!of (?:[a-z]+ ){{0,2}}(?:shoes|boots|sneakers|sandals|slippers|heels|skates|socks|pants"
     rf"|jeans|shorts|trousers|gloves|mittens|(?:sun)?glasses|scissors|earrings|headphones|pajamas|skis){_END})"
 )
-_NOT_A_MULTIPLE = re.compile(rf"{_GAP}(?:decker|rooms?|beds?|digits?|check|sided|scoops?|cheeseburgers?|jump|doors?){_END}")
+_NOT_A_MULTIPLE = re.compile(
+    rf"{_GAP}(?:decker|rooms?|beds?|digits?|check|sided|scoops?|cheeseburgers?|jump|doors?){_END}"
+)
 _NAMES_A_HALF = re.compile(r"\b(?:first|second|1st|2nd|last|latter|each|top|bottom) \Z")
 _BEFORE_PRONOUN = re.compile(
     r"\b(?:the|each|every|this|that|which|no|any|another|some|other|next|last|first|second|third|new|old"
@@ -110,7 +118,9 @@ class _Reader:
             return None if named else Found(Fraction(_MULTIPLES[word]), start, end, "multiple")
         if word == "halved":
             return Found(Fraction(1, 2), start, end, "multiple")
-        if word in ("dozen", "hundred", "thousand") and not left.endswith(("many ", "few ", "several ", "nearest ")):
+        if word in ("dozen", "hundred", "thousand") and not left.endswith(
+            ("many ", "few ", "several ", "nearest ")
+        ):
             word_value = Fraction(_SCALES.get(word, 12))
             return Found(word_value, start, end, "integer")
         if word == "dozen":  # how many dozen
@@ -129,7 +139,9 @@ class _Reader:
             return None
         if number.value >= 20 and word and _ORDINAL_ENDING.match(text, number.end):
             return None
-        pronoun = written == "one" and (_BEFORE_PRONOUN.search(left) or _AFTER_PRONOUN.match(text, number.end))
+        pronoun = written == "one" and (
+            _BEFORE_PRONOUN.search(left) or _AFTER_PRONOUN.match(text, number.end)
+        )
         if pronoun and not _TAKES_A_COUNT.search(left):
             return None
         return number._replace(form="multiple") if written.endswith("fold") else number
@@ -175,7 +187,11 @@ class _Reader:
         """Half, a third, three quarters: but not a third car, or three quarters and a dime."""
         text = self.text
         if text.startswith("half", start) and not text[start + 4 : start + 5].isalpha():
-            return None if text.startswith(("-time", " time "), start + 4) else Found(Fraction(1, 2), start, start + 4, "fraction")
+            return (
+                None
+                if text.startswith(("-time", " time "), start + 4)
+                else Found(Fraction(1, 2), start, start + 4, "fraction")
+            )
         if text.startswith(("quarter of ", "quarter-", "quarter mile", "quarter hour"), start):
             named = _BEFORE_PRONOUN.search(before(text, start)) or before(text, start).endswith("fourth ")
             return None if named else Found(Fraction(1, 4), start, start + 7, "fraction")
@@ -191,7 +207,11 @@ class _Reader:
         elif part == "half" or after_and and top.value == 1 and not self.coins:
             fits = part != "half" or top.value == 1
         elif part == "quarter":
-            fits = top.value < 4 and bool("-" in gap or text.startswith(" of ", match.end()) or ((as_a_share or after_and or top.value == 1) and not self.coins))
+            fits = top.value < 4 and bool(
+                "-" in gap
+                or text.startswith(" of ", match.end())
+                or ((as_a_share or after_and or top.value == 1) and not self.coins)
+            )
         else:
             fits = text[start] != "a" or bool(as_a_share or _ENDS_A_CLAUSE.match(text, match.end()))
         return Found(top.value / _PARTS[part], start, match.end(), "fraction") if fits else None
@@ -199,12 +219,18 @@ class _Reader:
     def and_a_share(self, number: Found) -> Found | None:
         """Two and a half, 2 and 1/2, an hour and a half, a dozen and a half."""
         joiner = _AND.match(self.text, number.end)
-        if not joiner or number.form != "integer" or before(self.text, number.start).endswith(("between ", "$")):
+        if (
+            not joiner
+            or number.form != "integer"
+            or before(self.text, number.start).endswith(("between ", "$"))
+        ):
             return None
         share = self.share(joiner.end(), after_and=True) or self.digits.get(joiner.end())
         if not share or share.form != "fraction" or share.value >= 1:
             return None
-        bare_half = self.text.startswith("half", share.start) and not _BEFORE_MEASURE.match(self.text, share.end)
+        bare_half = self.text.startswith("half", share.start) and not _BEFORE_MEASURE.match(
+            self.text, share.end
+        )
         if bare_half or self.text.startswith(" of ", share.end):
             return None  # he had 20 and half of them were red
         unit = 12 if self.text.endswith("dozen", 0, number.end) else 1

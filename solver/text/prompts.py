@@ -71,7 +71,9 @@ class PromptTable:
         """The first few prompts that `text` calls for, in the order of the table."""
         terms = self._terms(fold(text)[0])
         likely = (rule for rule in self._rules if not terms.isdisjoint(rule.needs[0]))
-        fired = [rule for rule in likely if all(map(terms.intersection, rule.needs)) and not terms & rule.unless]
+        fired = [
+            rule for rule in likely if all(map(terms.intersection, rule.needs)) and not terms & rule.unless
+        ]
         return tuple(rule.prompts[language] for rule in fired[:MAX_PROMPTS])
 
     def _terms(self, text: str) -> set[str]:
@@ -103,10 +105,15 @@ def _rule(row: Mapping[str, Any], terms: set[str]) -> _Rule:
     unless = frozenset(_words(row.get("unless", []), "unless"))
     if unknown := unless.union(*needs) - terms:
         raise CheckpointError(f"The prompt {key!r} names the unknown term {min(unknown)!r}.")
-    prompts = {"zh": Prompt(key, zh, en, zh, _informative(zh)), "en": Prompt(key, zh, en, en, _informative(en))}
+    prompts = {
+        "zh": Prompt(key, zh, en, zh, _informative(zh)),
+        "en": Prompt(key, zh, en, en, _informative(en)),
+    }
     values = [[quantity.value for quantity in prompt.quantities] for prompt in prompts.values()]
     if not values[0] or values[0] != values[1]:
-        raise CheckpointError(f"The prompt {key!r} must state the same numbers, in digits, in both languages.")
+        raise CheckpointError(
+            f"The prompt {key!r} must state the same numbers, in digits, in both languages."
+        )
     return _Rule(needs, unless, prompts)
 
 

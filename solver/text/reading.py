@@ -44,7 +44,9 @@ _ASKS = re.compile(
     r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b"
     r"|\A\W*(?:\w\) ?|and |then |so )?what(?:'s| is| was| are| will| percent| fraction)(?! left| remain)"
 )
-_ASKS_FOR_EACH = re.compile(r"各(?![题种位])[^,，。.?]{0,4}(?:多少|几)|分别[^,，。.?]{0,4}(?:多少|几)|\band how (?:many|much)\b")
+_ASKS_FOR_EACH = re.compile(
+    r"各(?![题种位])[^,，。.?]{0,4}(?:多少|几)|分别[^,，。.?]{0,4}(?:多少|几)|how m[^,.?]{1,60} and how m"
+)
 _WONDERS = re.compile(r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b")
 
 
