@@ -1,5 +1,6 @@
 """`python -m solver`: one problem, or a file of them."""
 
+import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -31,13 +32,19 @@ FLAGS = {  # the flag for each option that a refusal can point to
     "columns.answer": "--answer-column NAME",
     "sheet": "--sheet NAME",
     "encoding": "--encoding NAME",
-    "decimal_mark": "--decimal-mark . or --decimal-mark ,",
+    "decimal_mark": "--decimal-mark",
 }
 MAX_ROW_WARNINGS = 10
 MAX_PIPED_TEXT = 100_000  # far past the longest problem, so that the refusal is the reader's own
 
 
-@click.command()
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A problem that begins "-5°C at dawn…" is not an option."""
+        return super().parse_args(ctx, [f" {arg}" if re.match(r"-[\d ]", arg) else arg for arg in args])
+
+
+@click.command(cls=_Command)
 @click.argument("text", nargs=-1)
 @click.option("--model", metavar="MODEL", help="A folder or user/name[@revision].  [default: bundled]")
 @click.option(
@@ -79,19 +86,19 @@ def command(text: tuple[str, ...], model: str | None, as_json: bool, file: Path 
     elif needless := [name for name, value in given.items() if value is not None]:
         raise click.UsageError(f"--{needless[0].replace('_', '-')} goes with --file.")
     else:
-        _solve_text(_piped_text() if text == ("-",) else " ".join(text), model, as_json)
+        _solve_text(_piped_text() if text == ("-",) else " ".join(text).strip(), model, as_json)
 
 
 def _piped_text() -> str:
-    return sys.stdin.buffer.read(MAX_PIPED_TEXT).decode("utf-8-sig", "surrogateescape").strip()
+    return sys.stdin.buffer.read(MAX_PIPED_TEXT).decode("utf-8-sig", "replace").strip()
 
 
 def _solve_text(text: str, model: str | None, as_json: bool) -> None:
-    if any("\ud800" <= char <= "\udfff" for char in text) and len(text.encode(errors="replace")) < 10_000:
-        raise click.ClickException("The problem is not UTF-8 text. Save it in a file and use --file.")
     if Path(text).suffix.lower() in (".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl"):
         raise click.UsageError("That is a file's name: put --file before it.")
     read_problem(text)  # refuses in an instant what the model would refuse after seconds of loading
+    if re.search("[\ud800-\udfff\ufffd]", text):
+        raise click.ClickException("The problem is not UTF-8 text. Save it in a file and use --file.")
     solution = Solver.from_pretrained(model).solve(text)
     click.echo(json_line(solution.to_dict()) if as_json else plain_report(solution))
     for warning in solution.warnings:
@@ -165,7 +172,7 @@ def _open(file: Path, options: ReadOptions) -> Worksheet:
 
 
 def _with_flag(error: RefusedFile) -> str:
-    return f"{error} Or pass {FLAGS[error.option]}" if error.option else str(error)
+    return f"{error} Or pass {FLAGS[error.option]}." if error.option else str(error)
 
 
 def _printed(worksheet: Worksheet, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:

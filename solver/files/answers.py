@@ -23,7 +23,7 @@ _CURRENCY = re.compile(r"[$¥￥£€] ?")
 _UNIT_POWER = re.compile(r"(?<=[a-z米])(?:[²³]|\^?[23]\b)", re.I)
 _GROUP_GAP = re.compile(r"(?<=\d)[ '’\u00a0\u2009\u202f](?=\d{3}(?![\d/]))")
 _GROUP_POINT = re.compile(r"(?<=\d)(?<!\b0)\.(?=\d{3}(?!\d))")
-_EITHER_MARK = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])")
+_EITHER_MARK = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3}|\.\d\d0)(?![\d.,])")  # 1,200 or 1.200
 _DECIMAL_COMMA = re.compile(r"^\D{0,2}(?:[\d. ]*\d,(?:\d{1,2}|\d{4,})|0,\d+|\d+\.\d{3},\d+)(?![\d,.])\D*$")
 _DECIMAL_POINT = re.compile(r"\d\.(?:\d{1,2}|\d{4,})(?!\d)|(?<![\d.])0\.\d|\d,\d{3}[,.]\d")
 
@@ -42,7 +42,7 @@ def find_decimal_mark(answers: Iterable[str], delimiter: str) -> str | None:
 
 def read_answer(text: str, decimal_mark: str | None = ".") -> Fraction:
     """Read 3.5, 7/2, 85%, 1 1/2, 1,200, $4, 12个, 三分之一 or "3 + 4 = 7". Raises FileError."""
-    shown, cell = quoted(text), text.strip()
+    shown, cell = quoted(text), text[:_LONGEST_ANSWER].strip()
     if _DATE.fullmatch(cell):
         raise RefusedFile(
             "answer-is-date",
@@ -54,11 +54,11 @@ def read_answer(text: str, decimal_mark: str | None = ".") -> Fraction:
     cell = _GROUP_GAP.sub("", _UNIT_POWER.sub("", _CURRENCY.sub("", cell))).replace("−", "-").strip()
     if decimal_mark == ",":
         cell = re.sub(r"(?<=\d),(?=\d)", ".", _GROUP_POINT.sub("", cell))
-    elif _DECIMAL_COMMA.match(cell[:_LONGEST_ANSWER]) or (decimal_mark is None and _EITHER_MARK.search(cell)):
+    elif _DECIMAL_COMMA.match(cell) or (decimal_mark is None and _EITHER_MARK.search(cell)):
         raise RefusedFile(
-            "answer-has-comma",
-            f"The comma in the answer {shown} may or may not be a decimal mark. Write it without a comma.",
-            f"无法确定答案 {shown} 中的逗号是不是小数点，请改用不带逗号的写法。",
+            "answer-ambiguous-mark",
+            f"The answer {shown} can be read in two ways. Write it like 1200 or 3.5.",
+            f"答案 {shown} 有两种读法，请写成 1200 或 3.5 这样的形式。",
             "decimal_mark",
         )
     value = _value(cell) if len(text) <= _LONGEST_ANSWER else None

@@ -18,14 +18,20 @@ _MARKS = (
 )
 _COMMON_CHINESE = frozenset("，。？、的一有是了多少共每个個几幾元米小人还還题題目问問答案序号號年级級")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_DEBRIS = re.compile(r"[\x00\x1a\ufeff]+|\x1b\[[\d;]*m")
+_CODE_FENCE = re.compile(r"\ufeff?```\w*\s*")
 _NOT_ASCII = re.compile("[^\x00-\x7f]+")
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[str]:
     with path.open(encoding=encoding, errors="replace") as file:
         for line in file:
-            # Files joined end to end have a mark in mid-file; DOS programs end a file with Ctrl-Z.
-            yield line.lstrip("\ufeff").rstrip("\x1a\x00")
+            yield "\n" if _CODE_FENCE.fullmatch(line) else without_debris(line)
+
+
+def without_debris(text: str) -> str:
+    """Drops padding, Ctrl-Z, the marks of files joined end to end, and colour codes, which hold digits."""
+    return _DEBRIS.sub("", text)
 
 
 def choose_encoding(path: Path, asked: str | None) -> str:

@@ -11,7 +11,7 @@ from solver.files.header import Wanted
 from solver.files.json_rows import json_source
 from solver.files.plain_text import text_source
 from solver.files.prose import is_sentence
-from solver.files.records import MEGABYTE, ReadOptions, RefusedFile, Source
+from solver.files.records import MEGABYTE, ReadOptions, RefusedFile, Source, too_many_rows
 from solver.files.workbook import workbook_sources
 
 _OTHER_FORMATS = {
@@ -26,6 +26,7 @@ _OTHER_FORMATS = {
     b"<html": "HTML",
 }
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"])')
+_LINES_PER_ROW = 25
 _HEAD_LINES = 200
 _HEAD_LINE_LENGTH = 5000
 
@@ -54,25 +55,33 @@ def open_sources(path: Path, wanted: Wanted, options: ReadOptions) -> list[Sourc
 
 
 def _text_source(path: Path, wanted: Wanted, options: ReadOptions) -> Source:
+    _check_line_count(path, options.max_rows)
+    text_column = wanted.spellings[wanted.sentences or next(iter(wanted.spellings))][0]
     lines = partial(read_lines, path, choose_encoding(path, options.encoding))
     if options.delimiter:
         return delimited_source(lines, named_delimiter(options.delimiter))
     if options.layout and wanted.sentences:
-        return text_source(lines, wanted, options.layout)
+        return text_source(lines, wanted, text_column, options)
     filled = (line for line in lines() if line.strip())
     head = [line[:_HEAD_LINE_LENGTH] for line in islice(filled, _HEAD_LINES)]
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match("".join(head[:2])):
-        return json_source(
-            lines, wanted.spellings[wanted.sentences or next(iter(wanted.spellings))][0], options.max_rows
-        )
+        return json_source(lines, text_column, options.max_rows)
     if delimiter := header_delimiter(head, wanted):
         return delimited_source(lines, delimiter)
     if suffix == ".tsv" or _has_tabs_after_sentences(head):
         return delimited_source(lines, "\t")
     if suffix == ".csv" or not wanted.sentences:
         return delimited_source(lines, guess_delimiter(head))
-    return text_source(lines, wanted, None)
+    return text_source(lines, wanted, text_column, options)
+
+
+def _check_line_count(path: Path, max_rows: int) -> None:
+    """Empty lines are not rows, but millions of them would take long to pass over."""
+    with path.open("rb") as file:
+        chunks = iter(partial(file.read, MEGABYTE), b"")
+        if sum(max(chunk.count(b"\n"), chunk.count(b"\r")) for chunk in chunks) > max_rows * _LINES_PER_ROW:
+            raise too_many_rows(max_rows)
 
 
 def _has_tabs_after_sentences(head: list[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from solver.files.prose import asks, is_sentence, is_title
-from solver.files.records import Record, RefusedFile, quoted
+from solver.files.records import MAX_COLUMNS, Record, RefusedFile, quoted
 
 _LONGEST_NAME = 80
 _BRACKETED = re.compile(r"[(\[【].*?[)\]】]")
@@ -35,7 +35,7 @@ class Wanted:
     def matches(self, role: str, cells: Sequence[str]) -> dict[int, int]:
         """Column -> rank of the spelling that it has, 0 being the user's own choice or the first."""
         spellings = [key(name) for name in (self.chosen.get(role, ""), *self.spellings[role]) if key(name)]
-        ranks = {index: _rank(cell, spellings) for index, cell in enumerate(cells)}
+        ranks = {index: _rank(cell, spellings) for index, cell in enumerate(cells[:MAX_COLUMNS]) if cell}
         return {index: rank for index, rank in ranks.items() if rank is not None}
 
     def header_score(self, cells: Sequence[str]) -> tuple[int, bool]:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from solver.errors import Message
+from solver.files.decoding import DAMAGE, without_debris
 from solver.files.records import (
     MAX_COLUMNS,
     Record,
@@ -56,9 +57,21 @@ def _line_items(lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines, 1):
         if (text := line.strip()) and not text.startswith(("//", "#")):
             try:
-                yield number, _DECODER.decode(text.removesuffix(","))
+                yield number, _decode_line(text.removesuffix(","))
             except (ValueError, RecursionError):
                 yield number, _BadLine(text)
+
+
+def _decode_line(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError:
+        return _DECODER.decode(_mended(text))
+
+
+def _mended(text: str) -> str:
+    """Without the comments and last commas of JSON typed by hand. Line numbers stay as they were."""
+    return _COMMENT_OR_LAST_COMMA.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
 
 
 def _document_items(text: str, max_rows: int) -> list[Any]:
@@ -66,8 +79,7 @@ def _document_items(text: str, max_rows: int) -> list[Any]:
         try:
             values = list(islice(_values(text), max_rows + 1))
         except json.JSONDecodeError:
-            mended = _COMMENT_OR_LAST_COMMA.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-            values = list(islice(_values(mended), max_rows + 1))
+            values = list(islice(_values(_mended(text)), max_rows + 1))
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
         cause = getattr(error, "msg", "nested too deeply, or a number is too long").removesuffix(" at")
@@ -142,7 +154,7 @@ def _cell(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return _SURROGATE.sub("\ufffd", value).strip()
+        return _SURROGATE.sub(DAMAGE, without_debris(value)).strip()
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return TypedCell.of(str(int(value)), value)
-    return TypedCell.of(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)), value)
+    return TypedCell.of(_SURROGATE.sub(DAMAGE, json.dumps(value, ensure_ascii=False)), value)

@@ -8,8 +8,8 @@ from itertools import groupby, islice
 
 from solver.errors import Message
 from solver.files.header import Wanted
-from solver.files.prose import asks, is_problem, is_title
-from solver.files.records import Record, Source, quoted
+from solver.files.prose import asks, is_problem, is_title, may_start_problem
+from solver.files.records import ReadOptions, Record, Source, quoted
 
 # Each group is one style of numbering. A file keeps to one, so "(1)" under "1." is part of problem 1.
 _NUMBER = re.compile(
@@ -48,8 +48,10 @@ class _Item:
         return _LINE_BREAK.sub("", "\n".join(self.parts).strip()).replace("\n", " ")
 
 
-def text_source(lines: Callable[[], Iterator[str]], wanted: Wanted, layout: str | None) -> Source:
-    assert wanted.sentences is not None
+def text_source(
+    lines: Callable[[], Iterator[str]], wanted: Wanted, text_column: str, options: ReadOptions
+) -> Source:
+    layout = options.layout
     head = [line.strip() for line in islice(lines(), _SAMPLE_LINES)]
     style = _numbering_style(head, forced=layout == "numbered") if layout in (None, "numbered") else None
     paragraphs = layout == "paragraphs" or (layout is None and _is_in_paragraphs(head))
@@ -59,12 +61,12 @@ def text_source(lines: Callable[[], Iterator[str]], wanted: Wanted, layout: str 
         return _numbered(stripped, style) if style else _unnumbered(stripped, paragraphs, wanted)
 
     sample = list(islice(items(), _SAMPLE_LINES))
-    answered = any(item.answer for item in sample) or any(_answer_in(line.strip()) for line in lines())
+    answered = any(item.answer for item in islice(items(), options.max_rows))
     kept = slice(0 if style else 1, 3 if answered else 2)
     headings = [item.text for item in sample if item.is_heading and any(map(str.isalnum, item.text))]
     return Source(
         lambda: (Record(i.line, (i.label, i.text, i.answer)[kept]) for i in items() if not i.is_heading),
-        header=("number", wanted.spellings[wanted.sentences][0], "answer")[kept],
+        header=("number", text_column, "answer")[kept],
         is_plain_text=True,
         notes=(skipped_titles(headings),) if headings else (),
     )
@@ -126,7 +128,7 @@ def _numbered(lines: Iterable[str], style: str) -> Iterator[_Item]:
             expected = int(label) + 1 if label.isdecimal() else 0
         elif item and (answer := _answer_in(line)) is not None:
             item.answer = answer
-        elif (item is None and not is_problem(line)) or (complete and is_title(line)):
+        elif (item is None and not may_start_problem(line)) or (complete and is_title(line)):
             yield _Item(number, parts=[line], is_heading=True)
         elif item is None or (complete and after_gap and not start and is_problem(line)):
             if item:

@@ -5,7 +5,7 @@ import re
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _QUESTION = re.compile(
-    r"[?？]|多少|[几幾]|求|\b(?:how (?:m|l|f|o|t)|what|(?:find|calculate|work out) (?:the|how|h|its))", re.I
+    r"[?？]|多少|[几幾]|求|\b(?:how\s[mlfot]|what|(?:find|calculate|work out) (?:the|how|h|its))", re.I
 )
 _AMOUNT = re.compile(
     r"\d|[两兩二三四五六七八九十半]|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b", re.I
@@ -23,7 +23,9 @@ _LONGEST_TITLE = 80
 def is_sentence(text: str) -> bool:
     start = text[:200]
     return (
-        len(_CHINESE.findall(start)) >= 6 or (len(_WORD.findall(start)) >= 4 and " " in start) or asks(start)
+        len(_CHINESE.findall(start)) >= 6
+        or (len(_WORD.findall(start)) >= 4 and len(start.split()) > 1)
+        or asks(start)
     )
 
 
@@ -33,6 +35,10 @@ def asks(text: str) -> bool:
 
 def is_problem(text: str) -> bool:
     return asks(text) and bool(_AMOUNT.search(text))
+
+
+def may_start_problem(text: str) -> bool:
+    return asks(text) or bool(_AMOUNT.search(text) and _SENTENCE_MARK.search(text))
 
 
 def is_title(text: str) -> bool:

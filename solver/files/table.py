@@ -1,5 +1,6 @@
 """Any supported file as rows under a header."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -10,6 +11,7 @@ from solver.files.decoding import DAMAGE
 from solver.files.formats import open_sources
 from solver.files.header import Wanted, column_letter, sentence_columns, split_unnamed
 from solver.files.plain_text import skipped_titles
+from solver.files.prose import is_sentence
 from solver.files.records import (
     MAX_COLUMNS,
     SAMPLE_ROWS,
@@ -24,6 +26,7 @@ from solver.files.records import (
 from solver.files.workbook import several_sheets
 
 _DEFAULTS = ReadOptions()
+_TOTAL = re.compile("(?:(?:grand )?totals?|合计|总计)[:：]?", re.I)
 _EXTRA_CELLS = Message(
     "extra-cells",
     "This row has more cells than the header. Put quotation marks around a cell that holds the delimiter.",
@@ -87,8 +90,16 @@ class Table:
     def _records(self) -> Iterator[Record]:
         for record in self._source.records():
             repeats_header = record.cells == self._written_header and self._source.header is None
-            if record.number >= self._first_row and not repeats_header:
+            if record.number >= self._first_row and not repeats_header and not self._is_total(record):
                 yield record
+
+    def _is_total(self, record: Record) -> bool:
+        label, *others = [cell for cell in record.cells if cell] or [""]
+        return (
+            self._source.header is None
+            and bool(_TOTAL.fullmatch(label))
+            and not any(map(is_sentence, others))
+        )
 
 
 def read_table(

@@ -20,7 +20,7 @@ CHUNK = 32  # enough for batching to pay, few enough to report progress and to s
 
 COLUMNS = {
     "problem": (
-        *("text", "question", "problem", "题目", "问题", "word problem", "math problem", "exercise"),
+        *("question", "problem", "题目", "问题", "text", "word problem", "math problem", "exercise"),
         *("question text", "problem text", "original text", "sQuestion"),
         *("应用题", "题干", "试题", "习题", "题目内容", "题目描述", "题", "題目", "問題", "應用題"),
     ),
@@ -142,7 +142,7 @@ def solve_worksheet(worksheet: Worksheet, solver: Solver) -> Iterator[Outcome]:
 def _outcome(row: Row, result: Solution | SolverError | Message, decimal_mark: str | None) -> Outcome:
     solution = result if isinstance(result, Solution) else None
     error = None if isinstance(result, Solution) else _message(result)
-    if row.fault or not row.values.get("answer"):
+    if row.fault or not (row.values["problem"] and row.values.get("answer")):
         return Outcome(row, solution, error, None, None)
     try:
         expected = read_answer(row.values["answer"], decimal_mark)
