@@ -17,7 +17,8 @@ _ARABIC = r"(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,20})(?:\.\d{1,20})?(?!\d)"
 # The 千 of 千米 belongs to the unit, except in 一万二千米.
 _SCALE = r"(?:[百万亿]|千(?![米克瓦卡焦帕伏赫兆层足]|km)|(?<=万[\d一二两三四五六七八九])千)"
 _RUN = (
-    rf"(?:{_ARABIC} ?(?={_SCALE})|[零〇一二两三四五六七八九十]|{_SCALE}|(?<=[百千万亿零])\d{{1,4}}(?![\d.%/])){{1,30}}+"
+    rf"(?:{_ARABIC} ?(?={_SCALE})|[零〇一二两三四五六七八九十]|{_SCALE}"
+    rf"|(?<=[百千万亿零])\d{{1,4}}(?![\d.%/])){{1,30}}+"
     r"(?:点(?!零.分)[零〇一二三四五六七八九]{1,12}+(?![十刻])[万亿]?)?"
 )
 _NUMBER = rf"(?:{_RUN}|{_ARABIC})"
@@ -32,8 +33,10 @@ _PHRASE = re.compile(
     | (?P<tenths>[一二两三四五六七八九十]|{_ARABIC}(?!成人))成(?![员绩本为功立长年])
       (?P<hundredths>半|{_ONE_TO_NINE}(?!{UNIT}|{CLASSIFIER}))?
     | (?P<and_half>{_NUMBER}){_HALVED_UNIT}半(?![圆径球场决价成])
-    | (?P<main>{_NUMBER})[块元米](?P<tenth>{_ONE_TO_NINE}{{1,2}}?|\d{{1,2}})(?=[,，。;?钱的每高]|\.(?!\d)|一[^十百千万]|\Z)
-    | (?P<half>一半(?![径圆])|(?<![上下前后])半(?=[年月场天部])|半(?![年月场天部点球])(?={UNIT}|{CLASSIFIER}|[价数程满]))
+    | (?P<main>{_NUMBER})[块元米](?P<tenth>{_ONE_TO_NINE}{{1,2}}?|\d{{1,2}})
+      (?=[,，。;?钱的每高]|\.(?!\d)|一[^十百千万]|\Z)
+    | (?P<half>一半(?![径圆])|(?<![上下前后])半(?=[年月场天部])
+      |半(?![年月场天部点球])(?={UNIT}|{CLASSIFIER}|[价数程满]))
     | (?P<half_price>(?<=打)对折)
     | (?P<doubled>翻了?(?:(?P<doublings>[一两二三四])番|[番倍])|加倍|双倍)
     | (?P<number>{_RUN})
@@ -97,7 +100,9 @@ def _number(match: re.Match[str]) -> Iterator[Found]:
     text, written, (start, end) = match.string, match[0], match.span()
     if written[0] in "百千万亿" and not (written[0] == "百" and before(text, start, 1) == "每"):
         return  # 多少万元, 几百, 百米赛跑
-    if written[0] in "十两" and before(text, start, 1) in tuple("几0123456789") or text.startswith("几", end):
+    if (written[0] in "十两" and before(text, start, 1) in tuple("几0123456789")) or text.startswith(
+        "几", end
+    ):
         return  # 几十个, 3两, 十几个
     if written[0] == "零" and len(written) > 1 and written[1] != "点":  # 一年零三个月
         written, start = written[1:], start + 1
@@ -139,10 +144,8 @@ def _counts(text: str, start: int, end: int) -> bool:
 
 def _one_counts(text: str, left: str, end: int) -> bool:
     """一 with a measure word is mostly the article: 一条路. It counts in 吃了一个 and 一张桌子和4把椅子."""
-    if (
-        _AFTER_PRICE.search(left)
-        and not _BEFORE_UNIT.match(text, end)
-        or left.endswith(("每", "这", "那", "另", "哪", "某"))
+    if (_AFTER_PRICE.search(left) and not _BEFORE_UNIT.match(text, end)) or left.endswith(
+        ("每", "这", "那", "另", "哪", "某")
     ):
         return False
     if _BEFORE_UNIT.match(text, end) or text.startswith("打", end):

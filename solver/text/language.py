@@ -8,19 +8,24 @@ _KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
 # Three letters in a row, since one Greek letter is mathematics.
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff]{3,}")
 
-_ENGLISH = frozenset(
-    "the of and is are was were has have had how what many much each if to for with does did there he she they"
-    " it his her at from find than that per left total costs cost more then by".split()
+
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_ENGLISH = _words(
+    "the of and is are was were has have had how what many much each if to for with does did there he she"
+    " they it his her at from find than that per left total costs cost more then by"
 )
 # Common short words of Spanish, Portuguese, French, Italian, German, Dutch, Indonesian, Swahili, Turkish,
 # Polish and Vietnamese that are neither English words nor units.
-_FOREIGN = frozenset(
-    "el la los las una uno unos y que de del en por cada tiene tienen hay cuántos cuántas cuánto cuantos cuantas"
-    " más le les da se su es compra um uma tem quantos quantas quanto com ele ela não mais e é un une des du et"
-    " il elle est combien dans pour lui sont au qui reste ha di che quanti quante ne gli sono der das und ist"
-    " ein eine einen wie viele viel sie er hat hatte mit von noch sind zu kostet het een heeft hoeveel hij zijn"
-    " berapa yang dan ada memiliki dengan na ya wa ngapi kwa bir ve kaç var tane ile jest się có bao"
-    " nhiêu và của mỗi".split()
+_FOREIGN = _words(
+    "el la los las una uno unos y que de del en por cada tiene tienen hay cuántos cuántas cuánto cuantos"
+    " cuantas más le les da se su es compra um uma tem quantos quantas quanto com ele ela não mais e é un"
+    " une des du et il elle est combien dans pour lui sont au qui reste ha di che quanti quante ne gli"
+    " sono der das und ist ein eine einen wie viele viel sie er hat hatte mit von noch sind zu kostet het"
+    " een heeft hoeveel hij zijn berapa yang dan ada memiliki dengan na ya wa ngapi kwa bir ve kaç var"
+    " tane ile jest się có bao nhiêu và của mỗi"
 )
 
 

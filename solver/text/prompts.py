@@ -25,7 +25,8 @@ MAX_PROMPTS = 4
 
 _AFTER_NUMBER = re.compile(
     r"(?:[\d/)_半几每一二两三四五六七八九十百千万]|多少"
-    r"|\b(?:per|many|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+ty)(?= |-))个? ?-? ?\Z"
+    r"|\b(?:per|many|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+ty)"
+    r"(?= |-))个? ?-? ?\Z"
 )
 
 
