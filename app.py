@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from leaderboard.settings import Settings
 from solver.cli import run
 from solver.ui import zero_gpu
 from solver.ui.address import check_address, default_host
@@ -22,11 +23,13 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
     from solver.ui.look import build_masthead
     from solver.ui.server import new_page
     from solver.ui.solve_tab import add_solve_endpoint, build_solve_tab
+    from solver.ui.worksheet_tab import build_worksheet_tab
 
     with new_page() as page:
         build_masthead()
         with gr.Tabs():
             build_solve_tab(shelf)
+            build_worksheet_tab(shelf)
         add_solve_endpoint(shelf)
         zero_gpu.add_batch_endpoint(locate(shelf.names[0]))
     return page
@@ -50,13 +53,17 @@ def command(host: str | None, port: int | None, model: str | None, db: Path | No
     """
     host = host or default_host()
     check_address(host, port)
+    max_upload = Settings.from_environment().max_checkpoint_bytes
     zero_gpu.prepare()
     shelf = ModelShelf(offered_models(model))
     shelf.get()
 
+    from leaderboard.service import running
+    from solver.ui import worksheet_tab
     from solver.ui.server import serve
 
-    serve(build_page(shelf, db), host, port)
+    with running(db):
+        serve(build_page(shelf, db), host, port, extra_css=worksheet_tab.CSS, max_upload=max_upload)
 
 
 def main() -> None:

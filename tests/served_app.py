@@ -2,7 +2,7 @@
 
 pytest_plugins = ["tests.served_app"]
 
-and not by importing them, which would start one app for each module.
+and not by importing them, which would start one app for each module. PYTEST_DONT_REWRITE
 """
 
 import os
@@ -87,7 +87,7 @@ def visiting(browser, app, **options):
         expect(page.locator(".mwp-invitation")).to_be_visible()
         page.locator("body > [role=status]").wait_for(state="attached")
         yield page
-    assert not faults
+    assert not faults, faults
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """Gradio, started with the settings that a public page needs."""
 
 import signal
+import time
+from contextlib import suppress
 
 import click
 import gradio as gr
@@ -37,4 +39,7 @@ def serve(page: gr.Blocks, host: str, port: int | None, *, extra_css: str = "", 
         prevent_thread_lock=True,
     )
     click.echo(f"Serving on {url} (Ctrl-C stops it)", err=True)
-    page.block_thread()
+    with suppress(KeyboardInterrupt):
+        while page.is_running:
+            time.sleep(0.2)
+    page.close(verbose=False)

@@ -51,9 +51,14 @@ def build_solve_tab(shelf: ModelShelf) -> None:
     def solve_again(zh: str | None, en: str | None, model: str) -> str:
         return solve_boxes(shelf, zh, en, model) if zh or en else INVITATION_HTML
 
-    event = {"api_visibility": "private", "trigger_mode": "always_last", "show_progress": "hidden", **SOLVING}
+    event: dict[str, Any] = {
+        "api_visibility": "private",
+        "trigger_mode": "always_last",
+        "show_progress": "hidden",
+        **SOLVING,
+    }
     solve.click(partial(solve_boxes, shelf), [*boxes, model], results, **event)
-    model.change(solve_again, [*boxes, model], results, **event)
+    model.change(solve_again, [*boxes, model], results, **event | {"show_progress": "minimal"})
     clear.click(lambda: ("", "", INVITATION_HTML), None, [*boxes, results], **event)
     for button, example in zip(examples, EXAMPLES, strict=True):
         button.click(partial(solve_example, example.problem), model, [*boxes, results], **event)

@@ -17,12 +17,13 @@ from solver.steps import value_text, works_in_fractions
 FONT_SIZE = 16
 CHARACTER_WIDTH = 10  # of a bold digit, in the wider system fonts
 BOX_HEIGHT = 30
-BOX_PADDING = 16
-MIN_BOX_WIDTH = 34
+BOX_PADDING = 18
+MIN_BOX_WIDTH = 36
 GAP = 10
 FORK_DROP = 50  # from the top of a box to the centre of its operator
 FORK_RADIUS = 12
-MIN_FORK_WIDTH = 48
+FORK_WIDTHS = (88, 68, 48)  # the least; a tree gets the roomiest with which it fits a phone
+PHONE_WIDTH = 310
 CORNER = 9
 LEVEL_HEIGHT = 70
 MARGIN = 2
@@ -43,9 +44,12 @@ class _Placed:
 
 def tree_svg(tree: Tree, *, mark_origins: bool = False) -> str:
     """`mark_origins` gives a dashed box to each number that is not in the problem's text."""
-    root = _place(tree, works_in_fractions(tree))
-    left = min(edge for edge, _ in root.outline) - MARGIN
-    width = max(edge for _, edge in root.outline) + MARGIN - left
+    for fork_width in FORK_WIDTHS:
+        root = _place(tree, works_in_fractions(tree), fork_width)
+        left = min(edge for edge, _ in root.outline) - MARGIN
+        width = max(edge for _, edge in root.outline) + MARGIN - left
+        if width <= PHONE_WIDTH:
+            break
     height = (len(root.outline) - 1) * LEVEL_HEIGHT + BOX_HEIGHT + 2 * MARGIN
     description = f"{to_infix(tree)} {root.text if root.text.startswith('≈') else '= ' + root.text}"
     return (
@@ -57,14 +61,14 @@ def tree_svg(tree: Tree, *, mark_origins: bool = False) -> str:
     )
 
 
-def _place(node: Tree, fractions: bool) -> _Placed:
+def _place(node: Tree, fractions: bool, fork_width: int) -> _Placed:
     text, tooltip = _texts(node, fractions)
     half = max(MIN_BOX_WIDTH, _text_width(text) + BOX_PADDING) / 2
     if isinstance(node, Number):
         return _Placed(node, text, tooltip, [(-half, half)])
-    left, right = _place(node.left, fractions), _place(node.right, fractions)
+    left, right = _place(node.left, fractions, fork_width), _place(node.right, fractions, fork_width)
     touching = max(a[1] - b[0] for a, b in zip(left.outline, right.outline, strict=False))
-    spread = max(touching + GAP, MIN_FORK_WIDTH) / 2
+    spread = max(touching + GAP, fork_width) / 2
     outline = [(-half, half)]
     for a, b in zip_longest(left.outline, right.outline):
         edges = [edge - spread for edge in a or ()] + [edge + spread for edge in b or ()]
@@ -115,7 +119,7 @@ def _fork(symbol: str, x: float, y: float, spread: float) -> str:
     return (
         f'<g class="mwp-fork"><path d="{path}" fill="none" stroke="currentColor"/>'
         f'<circle cx="{x:g}" cy="{centre:g}" r="{FORK_RADIUS}" fill="none" stroke="currentColor"/>'
-        f"{_text(symbol, x, centre)}</g>"
+        f"{_text(symbol, x, centre - 1)}</g>"
     )
 
 

@@ -61,8 +61,8 @@ NOT_COMPARED = Phrase(
     "有一道题无法求解，所以没有比较。", "One problem was not solved, so nothing is compared."
 )
 ONE_PROBLEM = Phrase(
-    "两栏是同一个解答，只是讲解的语言不同。题目没有翻译。",
-    "Both panes show the same solution, worded in each language. The problem was not translated.",
+    "同一个解答，两种语言讲解；题目没有翻译。",
+    "One solution, worded in both languages. The problem is not translated.",
 )
 MODEL_FAILED = Phrase("无法使用这个模型，请换一个。", "This model cannot be used. {}")
 NOT_SOLVED = Phrase("这道题无法求解。", "This problem was not solved.")

@@ -43,7 +43,7 @@ def enter(page, language, text):
 
 def count_submissions(page):
     """Clicks are counted in the page, as they happen, so that "none" needs no waiting."""
-    page.evaluate("window.clicks = 0; document.getElementById('solve').onclick = () => { window.clicks++ }")
+    page.evaluate("() => { window.clicks = 0; document.getElementById('solve').onclick = () => clicks++ }")
     return lambda: page.evaluate("window.clicks")
 
 

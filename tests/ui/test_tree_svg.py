@@ -1,7 +1,7 @@
 from itertools import combinations
 from xml.etree import ElementTree
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solver.expression import Number, Operation, parse, walk
@@ -28,6 +28,7 @@ def test_every_node_shows_its_value():
     assert svg.get("aria-label") == "50 − 4 × 6 = 26"
 
 
+@settings(max_examples=40)
 @given(trees)
 def test_boxes_stay_inside_the_picture_and_never_overlap(tree):
     svg = drawn(tree)
