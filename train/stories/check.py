@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from solver.errors import DataError
-from solver.text import detect_language, find_quantities
-from train.stories.render import render
+from solver.text import detect_language
+from train.stories.render import render, unread
 from train.stories.story import LANGUAGES, SLOT, Story, numbered_lines, read_story
 
 CHECKED_VARIANTS = 4
@@ -56,8 +56,7 @@ def _question_faults(story: Story) -> Iterator[str]:
 def _misread(story: Story, variants: int) -> Iterator[str]:
     """The first rendering, if any, that the solver's reader does not read as it was meant."""
     for rendering in render(story, variants, seed=0):
-        read = {quantity.value for quantity in find_quantities(rendering.text)}
-        if lost := [amount.text for amount in rendering.amounts if amount.value not in read]:
+        if lost := [amount.text for amount in unread(rendering.text, rendering.amounts)]:
             yield f"{', '.join(lost)} is not read back from: {rendering.text}"
             return
         if detect_language(rendering.text) != rendering.language:

@@ -1,12 +1,13 @@
 """Fills a story's templates with drawn numbers, names, nouns and optional passages."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
 from solver.expression import Number, Operation, Tree, evaluate
+from solver.text import find_quantities
 from train.stories.names import draw_names
 from train.stories.slots import Amount
 from train.stories.story import LANGUAGES, PASSAGE, SLOT, Question, Story, number_slots
@@ -42,9 +43,24 @@ def render(story: Story, variants: int, seed: int) -> Iterator[Rendering]:
             expression = _with_values(question.expression, amounts)
             answer = evaluate(expression)
             for language, template in _choose_passages(question, rng).items():
-                text = _fill(template, language, amounts, words[language], rng)
-                shown = tuple(amounts[letter] for letter in sorted(number_slots(template)))
-                yield Rendering(index, variant, language, text, expression, answer, shown)
+                shown = {letter: amounts[letter] for letter in sorted(number_slots(template))}
+                spelled = _choose_spelled(shown, rng)
+                text = _fill(template, language, shown, words[language], spelled)
+                if spelled and unread(text, shown.values()):  # as in "room four"
+                    text = _fill(template, language, shown, words[language], set())
+                yield Rendering(index, variant, language, text, expression, answer, tuple(shown.values()))
+
+
+def unread(text: str, amounts: Iterable[Amount]) -> list[Amount]:
+    """The amounts that the solver's reader does not find in the text."""
+    read = {quantity.value for quantity in find_quantities(text)}
+    return [amount for amount in amounts if amount.value not in read]
+
+
+def _choose_spelled(letters: Iterable[str], rng: Random) -> set[str]:
+    if rng.random() >= SPELLED_TEXTS:
+        return set()
+    return {letter for letter in letters if rng.random() < SPELLED_NUMBERS}
 
 
 def _draw_words(story: Story, rng: Random) -> dict[str, dict[str, str]]:
@@ -79,15 +95,13 @@ def _choose_passages(question: Question, rng: Random) -> dict[str, str]:
 
 
 def _fill(
-    template: str, language: str, amounts: Mapping[str, Amount], words: Mapping[str, str], rng: Random
+    template: str, language: str, amounts: Mapping[str, Amount], words: Mapping[str, str], spelled: set[str]
 ) -> str:
-    spelling = rng.random() < SPELLED_TEXTS
     text, *rest = SLOT.split(template)
     for letter, after in zip(rest[::2], rest[1::2], strict=True):
         if letter in amounts:
-            spelled = spelling and rng.random() < SPELLED_NUMBERS
-            # A bare space leads to the next slot, which is a noun.
-            word = write_number(amounts[letter], language, text, " {" if after == " " else after, spelled)
+            following = " {" if after == " " else after  # a bare space leads to a noun's slot
+            word = write_number(amounts[letter], language, text, following, letter in spelled)
         else:
             word = words[letter]
         if language == "en" and word[:1].islower() and _SENTENCE_START.search(text):
