@@ -20,7 +20,9 @@ CENTS = Fraction(100)
 MAX_SCALES = 6  # kept for each node
 
 # A way costs one for each node, and:
-CONVERSION = 0.01  # so that a tie leaves the tree as it was
+RESCALED = 0.01  # so that a tie leaves the tree as it was
+ROOT_CONVERSION = 2.01  # for × 100 or ÷ 10000
+INNER_CONVERSION = 3.0  # dearer, so that conversions move to the root
 DOUBTFUL_CONSTANT = 4.5  # a constant that an unused quantity explains: more than (1 - p) × 100 adds
 
 
@@ -41,7 +43,7 @@ def fit_expression(
         return None
     tree = collapse_spellings(tree, quantities)
     fitter = _Fitter(tree, quantities, constants)
-    way = fitter.at_scale(fitter.ways(tree), ONE)
+    way = fitter.at_scale(fitter.ways(tree), ONE, ROOT_CONVERSION)
     return way.tree if way else None
 
 
@@ -52,7 +54,8 @@ class _Fitter:
         used = {leaf.value for leaf in leaves(tree)}
         self.unused = [quantity for quantity in quantities if quantity.value not in used]
         self.quantities = quantities
-        self.scales = {written_scale(quantity) for quantity in self.unused} - {ONE}
+        rewritten = [quantity for quantity in quantities if quantity.value * written_scale(quantity) in used]
+        self.scales = set(map(written_scale, self.unused + rewritten)) - {ONE}
 
     def ways(self, tree: Tree) -> Ways:
         options = self._leaf(tree.value) if isinstance(tree, Number) else self._operation(tree)
@@ -62,11 +65,11 @@ class _Fitter:
                 best.setdefault(scale, way)
         return best
 
-    def at_scale(self, ways: Ways, target: Fraction) -> Way | None:
-        converted = (self._times(way, scale / target) for scale, way in ways.items())
+    def at_scale(self, ways: Ways, target: Fraction, price: float = INNER_CONVERSION) -> Way | None:
+        converted = (self._times(way, scale / target, price) for scale, way in ways.items())
         return min(filter(None, converted), key=lambda way: way.cost, default=None)
 
-    def _times(self, way: Way, factor: Fraction) -> Way | None:
+    def _times(self, way: Way, factor: Fraction, price: float) -> Way | None:
         if factor == 1:
             return way
         operator, size = ("*", factor) if factor > 1 else ("/", 1 / factor)
@@ -76,7 +79,7 @@ class _Fitter:
                 tree = way.tree
                 for number in steps:
                     tree = Operation(operator, tree, Number(number))
-                return Way(way.cost + len(steps) * (2 + CONVERSION), tree)
+                return Way(way.cost + len(steps) * price, tree)
         return None
 
     def _leaf(self, value: Fraction) -> Iterator[tuple[Fraction, Way]]:
@@ -89,24 +92,24 @@ class _Fitter:
         yield from derived
         is_scale = value and not self.scales.isdisjoint((value, 1 / value))
         if ONE in self.allowed and (is_scale or value == 1 / CENTS):
-            yield value, Way(1 + CONVERSION, Number(ONE), is_scale=True)
+            yield value, Way(1 + RESCALED, Number(ONE), is_scale=True)
 
     def _derived(self, value: Fraction, quantity: Quantity) -> Iterator[tuple[Fraction, Way]]:
         """The ways in which a data set's number may be a rewriting of the quantity."""
         number, scale = Number(quantity.value), written_scale(quantity)
         if scale != 1 and value == quantity.value * scale:
-            yield scale, Way(1 + CONVERSION, number)
+            yield scale, Way(1 + RESCALED, number)
         if value in self.values or ONE not in self.allowed:
             return
         is_whole_constant = value in self.allowed and value.denominator == 1
-        if quantity.form in PART_FORMS and not is_whole_constant:
+        if quantity.form in PART_FORMS and quantity.value > 0 and not is_whole_constant:
             for operator, result in (("+", 1 + quantity.value), ("-", 1 - quantity.value)):
                 for unit in (ONE, CENTS) if quantity.form == "percent" else (ONE,):
                     if value == result * unit:
                         yield unit, Way(3, Operation(operator, Number(ONE), number))
             if quantity.form == "fraction" and value * quantity.value == 1:
                 yield ONE, Way(3, Operation("/", Number(ONE), number))
-        elif quantity in self.unused and not is_whole_constant:
+        elif quantity in self.unused and quantity.value != 1 and not is_whole_constant:
             if quantity.form == "integer" and value.denominator > 1 and value * CENTS == quantity.value:
                 yield 1 / CENTS, Way(1, number)
             if quantity.form == "decimal" and value == quantity.value * CENTS:

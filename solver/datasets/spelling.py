@@ -1,4 +1,4 @@
-"""Replaces the parts of a tree that only spell out a quantity, such as 3 / 5 or x * 20 / 100."""
+"""Replaces the parts of a tree that only spell out a quantity, such as 3 / 5 or x / 4 * 3."""
 
 import re
 from collections.abc import Sequence
@@ -48,6 +48,7 @@ def collapse_spellings(tree: Tree, quantities: Sequence[Quantity]) -> Tree:
     parts = [
         quantity for quantity in quantities if quantity.form in PART_FORMS and quantity.value not in used
     ]
+    parts.sort(key=lambda part: part.value.numerator == 1)  # x * 2 / 3 is two thirds before it is a third
     return _collapse_factors(tree, parts, values) if parts else tree
 
 
@@ -69,20 +70,21 @@ def _without_negation(tree: Tree) -> Tree:
 def _collapse_subtrees(tree: Tree, quantities: Sequence[Quantity], values: set[Fraction]) -> Tree:
     if isinstance(tree, Number):
         return tree
+    left, right = (_collapse_subtrees(side, quantities, values) for side in (tree.left, tree.right))
+    tree = Operation(tree.operator, left, right)
     numbers = {leaf.value for leaf in leaves(tree)}
     if len(leaves(tree)) <= MAX_SPELLING_LEAVES and (value := value_of(tree)) in values:
         for quantity in quantities:
             if quantity.value == value and value not in numbers and _spells(numbers, quantity, values):
                 return Number(quantity.value)
-    left, right = (_collapse_subtrees(side, quantities, values) for side in (tree.left, tree.right))
-    return Operation(tree.operator, left, right)
+    return tree
 
 
 def _spells(numbers: set[Fraction], quantity: Quantity, values: set[Fraction]) -> bool:
     """Whether a subtree of these numbers, equal to the quantity, is that quantity and no coincidence."""
     value, scale = quantity.value, written_scale(quantity)
-    if scale != 1 and numbers == {value * scale, max(scale, 1 / scale)}:
-        return True
+    if scale != 1 and value * scale in numbers:
+        return False  # 20 / 100 for 20% is left to the search over scales, which sees the whole tree
     if quantity.form == "fraction" and numbers == digit_numbers(quantity.text):
         return True
     # Otherwise it must owe nothing to the other quantities: 1 / 5 for 20%, 3 + 4 for "seven".
