@@ -14,10 +14,9 @@ Bundle = dict[str, bytes]
 PYTHON_VERSION = "3.12"  # a Space's default, 3.10, is too old for us, and ZeroGPU offers no other
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 TRAINING_ONLY = {"accelerate", "tensorboard"}
+SOURCE = {".py", ".css", ".js", ".svg"}
 PACKAGES = ("solver", "leaderboard")
-CHECKPOINT = [
-    f"solver/bundled/{name}" for name in ("config.json", "model.safetensors", "tokenizer.json", "README.md")
-]
+CHECKPOINT = [f"solver/bundled/{name}" for name in ("config.json", "model.safetensors", "tokenizer.json")]
 HUB_TOKEN = re.compile(rb"\bhf_(?:oauth_)?[A-Za-z0-9]{30,}")
 
 
@@ -58,7 +57,7 @@ def _package_files(root: Path) -> Iterable[str]:
             continue
         if re.search(r"\.(db|sqlite3?)(-\w+)?$", name):
             warn(f"{name} is left out: it is a database.")
-        elif tracked is None or name in tracked or name in CHECKPOINT or path.suffix == ".py":
+        elif tracked is None or name in tracked or name in CHECKPOINT or path.suffix in SOURCE:
             yield name
         else:
             warn(f"{name} is left out: git does not track it.")

@@ -8,12 +8,9 @@ import functools
 import importlib.util
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from solver.errors import SolverError
-
-if TYPE_CHECKING:
-    from solver import Solver
+from solver import Solver, SolverError
 
 MAX_BATCH = 256
 GPU_SECONDS = 30
@@ -33,9 +30,9 @@ def prepare() -> None:
         importlib.import_module("spaces")  # it has to patch torch before anything touches CUDA
 
 
-def page_device() -> str | None:
-    """ZeroGPU makes torch report a GPU even while none is lent, so the solver cannot be left to choose."""
-    return "cpu" if is_active() else None
+def page_device() -> str:
+    """The GPU of a Space that has one to itself. On ZeroGPU, torch reports one even while none is lent."""
+    return _best_device() if os.environ.get("SPACE_ID") and not is_active() else "cpu"
 
 
 def add_batch_endpoint(model: str | None = None) -> None:
@@ -65,8 +62,12 @@ def _solve(model: str | None, texts: list[str]) -> list[dict[str, Any]]:
 
 
 @functools.cache
-def _load(model: str | None) -> "Solver":
+def _load(model: str | None) -> Solver:
     """Runs in the process that holds the GPU, a fork, where the page's solver could be stuck mid-solve."""
-    from solver import Solver
+    return Solver.from_pretrained(model, device=_best_device())
 
-    return Solver.from_pretrained(model)
+
+def _best_device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "cpu"

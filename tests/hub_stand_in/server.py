@@ -6,7 +6,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
-from tests.hub_stand_in import repo_routes, space_routes  # noqa: F401  (they register their routes)
+from tests.hub_stand_in import platform_routes, repo_routes, space_routes  # noqa: F401  (they add routes)
 from tests.hub_stand_in.routing import Call, Reply, dispatch
 from tests.hub_stand_in.store import Refusal
 

@@ -73,6 +73,7 @@ class Hub:
     url = ""
     user = "tester"
     token = "stand-in-token"
+    visitor = "visitor"  # who logs in to a Space
 
     def __init__(self):
         self.lock = threading.RLock()

@@ -1,0 +1,55 @@
+"""The environment of the tests holds more than a user's does, so an undeclared import would go unnoticed."""
+
+import ast
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[2]
+OWN = {"app", "solver", "train", "leaderboard"}
+
+
+def by_name(lines):
+    return {canonicalize_name(found.name): found for found in map(Requirement, lines)}
+
+
+RANGES = by_name(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+PINS = by_name(line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[:1].isalpha())
+
+
+def imported_by(*parts):
+    names = set()
+    for part in parts:
+        for path in [*ROOT.glob(f"{part}.py"), *ROOT.glob(f"{part}/**/*.py")]:
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Import):
+                    names |= {alias.name for alias in node.names}
+                elif isinstance(node, ast.ImportFrom) and not node.level:
+                    names.add(node.module)
+    return {name.split(".")[0] for name in names} - sys.stdlib_module_names
+
+
+def test_every_imported_library_is_declared():
+    distributions = packages_distributions()
+    needed = {canonicalize_name(distributions[module][0]) for module in imported_by(*OWN) - OWN}
+    assert needed - set(RANGES) == set()
+
+
+def test_every_dependency_has_a_pin_inside_its_range():
+    assert set(PINS) == set(RANGES)
+    for name, pin in PINS.items():
+        (version,) = pin.specifier
+        assert version.operator == "=="
+        assert version.version in RANGES[name].specifier
+        assert pin.extras == RANGES[name].extras
+
+
+def test_the_app_imports_nothing_that_a_space_goes_without(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "spaces")
+    from space_bundle import PACKAGES, TRAINING_ONLY
+
+    assert imported_by("app", *PACKAGES) & {"train", *TRAINING_ONLY} == set()
