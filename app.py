@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
     import gradio as gr
 
+    from leaderboard.ui import build_tabs
     from solver.ui.look import build_masthead
     from solver.ui.server import new_page
     from solver.ui.solve_tab import add_solve_endpoint, build_solve_tab
@@ -27,9 +28,10 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
 
     with new_page() as page:
         build_masthead()
-        with gr.Tabs():
+        with gr.Tabs(overflow_behavior="wrap"):
             build_solve_tab(shelf)
             build_worksheet_tab(shelf)
+            build_tabs(db)
         add_solve_endpoint(shelf)
         zero_gpu.add_batch_endpoint(locate(shelf.names[0]))
     return page
@@ -58,12 +60,15 @@ def command(host: str | None, port: int | None, model: str | None, db: Path | No
     shelf = ModelShelf(offered_models(model))
     shelf.get()
 
+    from leaderboard import ui as board
     from leaderboard.service import running
     from solver.ui import worksheet_tab
     from solver.ui.server import serve
 
     with running(db):
-        serve(build_page(shelf, db), host, port, extra_css=worksheet_tab.CSS, max_upload=max_upload)
+        serve(
+            build_page(shelf, db), host, port, extra_css=worksheet_tab.CSS + board.CSS, max_upload=max_upload
+        )
 
 
 def main() -> None:

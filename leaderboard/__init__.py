@@ -1,0 +1,1 @@
+"""Score submitted checkpoints and predictions on the bilingual test sets, and rank them."""

@@ -1,0 +1,135 @@
+"""Refusals that need only the files' names, sizes and JSON."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from leaderboard.errors import RefusedSubmission
+from leaderboard.settings import GIGABYTE
+
+INDEX = "model.safetensors.index.json"
+MAX_SIDE_FILE_BYTES = 64 * 10**6
+MAX_CONFIG_BYTES = 4 * 10**6
+MAX_LAYERS = 256
+MAX_DIMENSION = 2**24
+
+_WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
+_CONFIGS = (
+    "config.json",
+    "generation_config.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    INDEX,
+)
+_VOCABULARIES = (
+    *("tokenizer.json", "added_tokens.json", "vocab.json", "vocab.txt", "merges.txt"),
+    *("spiece.model", "tokenizer.model", "sentencepiece.bpe.model", "source.spm", "target.spm"),
+)
+_PICKLES = (".bin", ".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".joblib")
+
+_CODE_KEYS = {"auto_map", "custom_pipelines", "custom_generate", "trust_remote_code", "quantization_config"}
+_REDIRECT_KEYS = {"transformers_weights", "configuration_files", "fast_tokenizer_files", "gguf_file"}
+_HISTORY_KEYS = {"_name_or_path", "name_or_path", "special_tokens_map_file"}  # in many models; never opened
+_LOCATION_KEY = re.compile(r"(^|_)(files?|path|dir|folder|repo|url|implementation|vocab|merges)$")
+_LAYER_KEY = re.compile(r"(layers?|blocks|experts|depth)$")
+_DIMENSION_KEY = re.compile(r"(size|dim|heads?|embd|embeddings|positions|inner|beams?|width)$|^d_")
+
+
+def is_weights(name: str) -> bool:
+    return bool(_WEIGHTS.fullmatch(name))
+
+
+def choose_files(sizes: Mapping[str, int], max_bytes: int) -> list[str]:
+    """The files that scoring needs. No other is fetched, unpacked or shown to the loader."""
+    if not any(map(is_weights, sizes)):
+        if pickled := sorted(name for name in sizes if name.endswith(_PICKLES)):
+            raise RefusedSubmission(
+                f"The weights are pickled ({pickled[0]}), and loading a pickle can run code. "
+                "Save them as safetensors."
+            )
+        raise RefusedSubmission("The checkpoint has no model.safetensors.")
+    if "config.json" not in sizes:
+        raise RefusedSubmission("The checkpoint has no config.json.")
+    chosen = sorted(name for name in sizes if is_weights(name) or name in _CONFIGS + _VOCABULARIES)
+    check_size(sum(sizes[name] for name in chosen), max_bytes, "The checkpoint is")
+    for name in chosen:
+        limit = MAX_CONFIG_BYTES if name in _CONFIGS else MAX_SIDE_FILE_BYTES
+        if not is_weights(name) and sizes[name] > limit:
+            raise RefusedSubmission(f"{name} has {sizes[name]:,} bytes; the limit is {limit:,}.")
+    return chosen
+
+
+def check_size(size: int, max_bytes: int, subject: str) -> None:
+    if size > max_bytes:
+        raise RefusedSubmission(
+            f"{subject} {size / GIGABYTE:.3g} GB; the limit is {max_bytes / GIGABYTE:.3g} GB."
+        )
+
+
+def check_configs(folder: Path, names: list[str]) -> dict[str, Any]:
+    """Returns config.json. `names` are the chosen files, of which the weights need not be here yet."""
+    configs = {name: _read_object(folder / name) for name in _CONFIGS if name in names}
+    shards = configs.pop(INDEX, {}).get("weight_map", {})
+    if not isinstance(shards, dict) or not all(
+        shard in names and is_weights(shard) for shard in shards.values()
+    ):
+        raise RefusedSubmission(f"{INDEX} points to a file that is not among the checkpoint's weights.")
+    for name, config in configs.items():
+        for key, value in _settings(config):
+            _check_setting(name, key, value)
+    if not isinstance(configs["config.json"].get("model_type"), str):
+        raise RefusedSubmission("config.json names no model_type.")
+    return configs["config.json"]
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise RefusedSubmission(f"{path.name} is not valid JSON: {error}.") from error
+    if not isinstance(content, dict):
+        raise RefusedSubmission(f"{path.name} must hold a JSON object.")
+    return content
+
+
+def _settings(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Every value at any depth, with the nearest key above it."""
+    pending = list(config.items())
+    while pending:
+        key, value = pending.pop()
+        yield key, value
+        if isinstance(value, dict):
+            pending += value.items()
+        elif isinstance(value, list):
+            pending += [(key, item) for item in value]
+
+
+def _check_setting(file: str, key: str, value: Any) -> None:
+    if not value or key in _HISTORY_KEYS:
+        return
+    if key in _CODE_KEYS:
+        raise RefusedSubmission(f"{file} asks for remote code or plug-ins ({key}), which are never run here.")
+    is_location = isinstance(value, str) and _LOCATION_KEY.search(key) and re.search(r"[/\\]|\.\.", value)
+    if is_location or key in _REDIRECT_KEYS:
+        raise RefusedSubmission(
+            f"{file} points to another path or repository ({key[:60]}). Remove that setting."
+        )
+    limit = MAX_LAYERS if _LAYER_KEY.search(key) else MAX_DIMENSION if _DIMENSION_KEY.search(key) else None
+    if limit and isinstance(value, int | float) and value > limit:
+        raise RefusedSubmission(f"{file} asks for an absurd size: {key[:60]} is over {limit:,}.")
+
+
+def content_hash(folder: Path, names: list[str], known: Mapping[str, str] | None = None) -> str:
+    """The same from the Hub, a zip or a folder. `known` has the SHA-256 of files that are not here."""
+    listing = "".join(
+        f"{(known or {}).get(name) or _sha256(folder / name)}  {name}\n" for name in sorted(names)
+    )
+    return hashlib.sha256(listing.encode()).hexdigest()
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

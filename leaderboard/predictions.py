@@ -1,0 +1,79 @@
+"""A file of another system's answers."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from leaderboard.entry import Prediction, Predictions
+from leaderboard.errors import RefusedSubmission
+from leaderboard.outputs import read_expression
+from solver.datasets import TEST_SETS, load_test_set
+from solver.errors import ExpressionError, FileError
+from solver.expression import evaluate as value_of
+from solver.expression import is_right, parse
+from solver.files import Row, read_answer, read_table
+from solver.files.answers import find_decimal_mark
+
+COLUMNS = {
+    "id": ("id", "problem id", "problem_id", "编号"),
+    "answer": ("answer", "prediction", "predicted", "答案"),
+    "expression": ("expression", "equation", "算式", "表达式"),
+}
+_UNKNOWN = re.compile(r"^\s*[xX]?\s*=")
+
+
+def read_predictions(path: Path, sets: Sequence[str], warn: Callable[[str], object]) -> Predictions:
+    """For each of `sets`, or else for each set that the file answers. Rows of other sets are left out."""
+    table = read_table(path, columns=COLUMNS, required=["id"])
+    if table.columns.keys() == {"id"}:
+        raise RefusedSubmission(f"{table.name} has neither an answer nor an expression column.")
+    answers = (row.values.get("answer", "") for row in table)
+    mark = find_decimal_mark(answers, table.delimiter) if table.delimiter else "."
+    predictions: Predictions = {name: {} for name in sets}
+    first_rows: dict[str, int] = {}
+    unreadable = []
+    for row in table:
+        key = row.values["id"].strip()
+        name, where = key.partition("/")[0], f"{table.name}, row {row.number}"
+        if key in first_rows:
+            raise RefusedSubmission(f"{where}: the id {key[:60]!r} is repeated from row {first_rows[key]}.")
+        first_rows[key] = row.number
+        if sets and name in TEST_SETS and name not in sets:
+            continue
+        if name not in TEST_SETS or key not in _ids(name):
+            raise RefusedSubmission(f"{where}: unknown id {key[:60]!r}. `problems` lists the ids.")
+        try:
+            prediction = _prediction(row, mark)
+        except (FileError, ExpressionError) as error:
+            prediction = Prediction()
+            unreadable.append(f"row {row.number}: {str(error)[:200]}")
+        predictions.setdefault(name, {})[key] = prediction
+    if not any(predictions.values()):
+        raise RefusedSubmission(f"{table.name} answers no problem of {', '.join(sets)}.")
+    if unreadable:
+        warn(
+            f"Rows without a readable value count as wrong: {len(unreadable):,}. The first is {unreadable[0]}"
+        )
+    if absent := sum(len(_ids(name)) - len(given) for name, given in predictions.items()):
+        warn(f"Problems that are not in {table.name} count as wrong: {absent:,}.")
+    return {name: predictions[name] for name in TEST_SETS if name in predictions}
+
+
+@cache
+def _ids(name: str) -> frozenset[str]:
+    return frozenset(problem.id for problem in load_test_set(name).problems)
+
+
+def _prediction(row: Row, decimal_mark: str | None) -> Prediction:
+    """Where a row has both, the answer counts, and the expression is kept if it gives that answer."""
+    answer = row.values.get("answer", "").strip()
+    expression = _UNKNOWN.sub("", row.values.get("expression", "")).partition("=")[0].strip()
+    if not answer:
+        return read_expression(expression) if expression else Prediction()
+    value = read_answer(answer, decimal_mark)
+    with suppress(ExpressionError):
+        if is_right(value_of(parse(expression)), value):
+            return Prediction(str(value), read_expression(expression).expression)
+    return Prediction(str(value))

@@ -1,0 +1,96 @@
+"""Entries, results and predictions in the database."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from sqlite_utils import Database
+
+from leaderboard.database import transaction
+from leaderboard.entry import SCORES, Entry, Predictions, Result, predictions_from
+from leaderboard.errors import LeaderboardError
+
+_COLUMNS = [field.name for field in fields(Entry) if field.name != "results"]
+_JSON_COLUMNS = ("sets", "seen_sets", "missing")
+_FLAGS = ("shipped", "hidden", "run_model")
+
+
+def entries(db: Database, where: str = "1", values: Sequence[object] = ()) -> list[Entry]:
+    """Oldest first. `where` is SQL written here, never a user's text."""
+    results: dict[str, dict[str, Result]] = defaultdict(dict)
+    with transaction(db, write=False):
+        rows = list(db.table("entries").rows_where(where, values, order_by="submitted_at, rowid"))
+        for row in db.table("results").rows_where(
+            f"entry_id in (select id from entries where {where})", values
+        ):
+            results[row["entry_id"]][row["test_set"]] = _result(row)
+    return [_entry(row, results[row["id"]]) for row in rows]
+
+
+def _entry(row: dict[str, Any], results: dict[str, Result]) -> Entry:
+    row |= {name: json.loads(row[name]) for name in _JSON_COLUMNS} | {
+        name: bool(row[name]) for name in _FLAGS
+    }
+    return Entry(**{name: row[name] for name in _COLUMNS}, results=results)
+
+
+def _result(row: dict[str, Any]) -> Result:
+    return Result.from_dict(row | {name: json.loads(row[name]) for name in SCORES if row[name]})
+
+
+def get(db: Database, entry_id: str) -> Entry | None:
+    return next(iter(entries(db, "id = ?", [entry_id])), None)
+
+
+def find(db: Database, name_or_id: str) -> Entry:
+    """Of several entries with one name, the newest that has results."""
+    found = entries(db, "name = ? collate nocase or id = ?", [name_or_id, name_or_id])
+    if not found:
+        raise LeaderboardError(f"No entry has the name or id {name_or_id!r}. `show --all` lists them.")
+    return max(reversed(found), key=lambda entry: bool(entry.results))
+
+
+def visible(db: Database) -> list[Entry]:
+    return entries(db, "not hidden and scored_at != ''")
+
+
+def predictions(db: Database, entry_id: str) -> Predictions:
+    rows = db.table("predictions").rows_where("entry_id = ?", [entry_id])
+    return predictions_from({row["test_set"]: json.loads(row["by_problem"]) for row in rows})
+
+
+def save(db: Database, entry: Entry, new_predictions: Predictions | None = None) -> None:
+    """Writes the entry whole or not at all. Predictions on other sets stay."""
+    with transaction(db):
+        db.table("entries").upsert({name: getattr(entry, name) for name in _COLUMNS}, pk="id")
+        db.table("results").insert_all(
+            (
+                {"entry_id": entry.id, "test_set": name} | asdict(result)
+                for name, result in entry.results.items()
+            ),
+            replace=True,
+        )
+        db.table("predictions").insert_all(
+            (
+                {
+                    "entry_id": entry.id,
+                    "test_set": name,
+                    "by_problem": json.dumps(by_problem, separators=(",", ":")),
+                }
+                for name, by_problem in (new_predictions or {}).items()
+            ),
+            replace=True,
+        )
+
+
+def delete(db: Database, entry_id: str) -> None:
+    with transaction(db):
+        for table in ("predictions", "results"):
+            db.table(table).delete_where("entry_id = ?", [entry_id])
+        db.table("entries").delete_where("id = ?", [entry_id])
+
+
+def set_hidden(db: Database, entry_id: str, hidden: bool) -> None:
+    db.execute("update entries set hidden = ?, revision = revision + 1 where id = ?", [hidden, entry_id])
