@@ -40,7 +40,7 @@ def admit(db: Database, entry: Entry, by_operator: bool) -> Entry:
             return _continued(other, entry)
     for other in others:
         # Two systems may well give the same answers, so equal predictions are no duplicate.
-        if entry.kind != "predictions" and _same_system(other, entry) and _covers(other, entry):
+        if entry.kind != "predictions" and _same_system(other, entry) and not _new_sets(other, entry):
             raise _duplicate(other)
     return entry
 
@@ -53,7 +53,8 @@ def _continued(earlier: Entry, entry: Entry) -> Entry:
         or earlier.shipped
     ):
         raise RefusedSubmission(f"The name {entry.name!r} is taken: choose another.")
-    if _covers(earlier, entry):
+    # A set that could not be had last time is worth another try, under the same name.
+    if not _new_sets(earlier, entry) and (earlier.waiting or not earlier.missing.keys() & entry.sets):
         if earlier.waiting:
             return earlier
         raise _duplicate(earlier)
@@ -75,8 +76,9 @@ def _same_system(first: Entry, second: Entry) -> bool:
     )
 
 
-def _covers(earlier: Entry, entry: Entry) -> bool:
-    return set(entry.sets) <= set(earlier.sets if earlier.waiting else suites.current_results(earlier))
+def _new_sets(earlier: Entry, entry: Entry) -> set[str]:
+    tried = earlier.sets if earlier.waiting else [*suites.current_results(earlier), *earlier.missing]
+    return set(entry.sets).difference(tried)
 
 
 def _duplicate(earlier: Entry) -> RefusedSubmission:

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +87,7 @@ def _source(model: str | None) -> dict[str, Any]:
 
 def _scored(database: Database, db: Path | None, entry: Entry) -> Entry:
     """Scores the entry here as soon as no other job runs, unless the app's worker gets to it first."""
-    settings, shown = Settings.from_environment(), ""
+    settings, entry_id, shown = Settings.from_environment(), entry.id, ""
 
     def say(text: str) -> None:
         nonlocal shown
@@ -97,13 +98,14 @@ def _scored(database: Database, db: Path | None, entry: Entry) -> Entry:
         say(f"Scoring {entry.name}: {int(share * 10) * 10}%")
 
     while entry.waiting and not entry.hidden:
-        if not worker.work_once(database_path(db), settings, entry_id=entry.id, on_progress=show_progress):
+        if not worker.work_once(database_path(db), settings, entry_id=entry_id, on_progress=show_progress):
             if entry.status == "running":
                 show_progress(entry.progress)
             else:
-                say(f"{entry.name} is queued behind another job.")
+                ahead = takewhile(lambda other: other.id != entry_id, jobs.waiting(database))
+                say(f"{entry.name} is at place {len(list(ahead)) + 1} in the queue.")
             time.sleep(WAIT_SECONDS)
-        entry = store.find(database, entry.id)
+        entry = store.find(database, entry_id)
     return entry
 
 

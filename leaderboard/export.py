@@ -10,20 +10,11 @@ from leaderboard.ranking import Standing
 
 _MEANS = ("mean", "zh", "en", "unseen", "agreement")
 _DETAILS = (
-    *(
-        "id",
-        "label",
-        "kind",
-        "track",
-        "training_data",
-        "submitter",
-        "description",
-        "parameters",
-        "size_bytes",
-    ),
-    *("problems_per_second", "hardware", "hub_id", "hub_commit", "content_hash", "prompt", "max_new_tokens"),
-    *("submitted_at", "scored_at"),
+    *("id", "label", "kind", "track", "training_data", "submitter", "description"),
+    *("parameters", "size_bytes", "problems_per_second", "hardware"),
+    *("hub_id", "hub_commit", "content_hash", "prompt", "max_new_tokens", "submitted_at", "scored_at"),
 )
+_STATE = ("seen_sets", "missing", "status", "error", "hidden", "shipped")
 
 
 def _summary(row: Standing) -> dict[str, Any]:
@@ -45,10 +36,7 @@ def as_json(rows: Sequence[Standing]) -> list[dict[str, Any]]:
     return [
         _summary(row)
         | _details(row)
-        | {
-            name: getattr(row.entry, name)
-            for name in ("seen_sets", "missing", "status", "error", "hidden", "shipped")
-        }
+        | {name: getattr(row.entry, name) for name in _STATE}
         | {"scores": {name: _result(result) for name, result in row.entry.results.items()}}
         for row in rows
     ]
@@ -86,9 +74,7 @@ def short_count(count: float | None) -> str:
     """77M for 76,961,152."""
     if not count:
         return "–"
-    size, unit = next(
-        pair
-        for pair in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"), (1e-9, ""))
-        if count >= pair[0] * 0.9995
-    )
-    return f"{count / max(size, 1):.3g}{unit}"
+    for size, unit in (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"):
+        if count >= size * 0.9995:  # 999,700 rounds up to 1M
+            return f"{count / size:.3g}{unit}"
+    return f"{count:.3g}"

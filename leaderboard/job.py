@@ -77,6 +77,7 @@ def main(folder: Path) -> None:
             if isinstance(error, SolverError)
             else f"Scoring failed. {type(error).__name__}: {error}"
         )
+        reason = reason.replace(f"{request.checkpoint}{os.sep}", "")
         reason = " ".join(reason.replace(str(request.checkpoint), "the checkpoint").split())
         (folder / protocol.REFUSAL_FILE).write_text(reason[:MAX_REASON_LENGTH], encoding="utf-8")
     else:

@@ -21,6 +21,8 @@ COLUMNS = {
     "answer": ("answer", "prediction", "predicted", "答案"),
     "expression": ("expression", "equation", "算式", "表达式"),
 }
+# An expression in the answer column. Without one of these signs it could be a date or a range.
+_ARITHMETIC = re.compile(r"[\d.%()/ \-−]*[\d%)] *[+*×÷^][\d.%()/ \-−+*×÷^]+")
 _UNKNOWN = re.compile(r"^\s*[xX]?\s*=")
 
 
@@ -33,7 +35,7 @@ def read_predictions(path: Path, sets: Sequence[str], warn: Callable[[str], obje
     mark = find_decimal_mark(answers, table.delimiter) if table.delimiter else "."
     predictions: Predictions = {name: {} for name in sets}
     first_rows: dict[str, int] = {}
-    unreadable = []
+    unreadable, ids_of = [], cache(_ids)
     for row in table:
         key = row.values["id"].strip()
         name, where = key.partition("/")[0], f"{table.name}, row {row.number}"
@@ -42,7 +44,7 @@ def read_predictions(path: Path, sets: Sequence[str], warn: Callable[[str], obje
         first_rows[key] = row.number
         if sets and name in TEST_SETS and name not in sets:
             continue
-        if name not in TEST_SETS or key not in _ids(name):
+        if name not in TEST_SETS or key not in ids_of(name):
             raise RefusedSubmission(f"{where}: unknown id {key[:60]!r}. `problems` lists the ids.")
         try:
             prediction = _prediction(row, mark)
@@ -56,12 +58,11 @@ def read_predictions(path: Path, sets: Sequence[str], warn: Callable[[str], obje
         warn(
             f"Rows without a readable value count as wrong: {len(unreadable):,}. The first is {unreadable[0]}"
         )
-    if absent := sum(len(_ids(name)) - len(given) for name, given in predictions.items()):
+    if absent := sum(len(ids_of(name)) - len(given) for name, given in predictions.items()):
         warn(f"Problems that are not in {table.name} count as wrong: {absent:,}.")
     return {name: predictions[name] for name in TEST_SETS if name in predictions}
 
 
-@cache
 def _ids(name: str) -> frozenset[str]:
     return frozenset(problem.id for problem in load_test_set(name).problems)
 
@@ -72,6 +73,8 @@ def _prediction(row: Row, decimal_mark: str | None) -> Prediction:
     expression = _UNKNOWN.sub("", row.values.get("expression", "")).partition("=")[0].strip()
     if not answer:
         return read_expression(expression) if expression else Prediction()
+    if _ARITHMETIC.fullmatch(answer):
+        return read_expression(answer)
     value = read_answer(answer, decimal_mark)
     with suppress(ExpressionError):
         if is_right(value_of(parse(expression)), value):

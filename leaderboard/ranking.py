@@ -73,7 +73,12 @@ def _standing(entry: Entry, view: View) -> Standing:
         complete = all(name in results for name in wanted)
         return _mean([of[name].percent for name in wanted if name in of]) if complete else None
 
-    pairs = [result.agreement for result in results.values() if result.agreement]
+    # Only pairs within the suite, so that all its ranked entries are judged on the same ones.
+    pairs = [
+        result.agreement
+        for name, result in results.items()
+        if result.agreement and f"{suites.family(name)}-zh" in results
+    ]
     agreement = (
         100 * sum(pair.correct for pair in pairs) / sum(pair.total for pair in pairs) if pairs else None
     )

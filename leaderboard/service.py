@@ -51,7 +51,7 @@ def running(db: Path | None = None) -> Iterator[None]:
 def _work(path: Path, settings: Settings, stop: threading.Event) -> None:
     while not stop.is_set():
         try:
-            if not worker.work_once(path, settings, stop=stop, background=True):
+            if not worker.work_once(path, settings, stop=stop, polite=True):
                 stop.wait(IDLE_SECONDS)
         except Exception:  # a full disk, say, must not end scoring for good
             logger.exception("The leaderboard's worker failed, and will try again")

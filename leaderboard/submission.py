@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import tempfile
 import unicodedata
@@ -12,7 +13,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from leaderboard import admission, jobs, suites
+from leaderboard import admission, jobs, store, suites
 from leaderboard.checkpoints import checks, local
 from leaderboard.database import connect, transaction
 from leaderboard.entry import DEFAULT_NEW_TOKENS, DEFAULT_PROMPT, PLACEHOLDER, Entry, Predictions, Track
@@ -21,6 +22,8 @@ from leaderboard.predictions import read_predictions
 from leaderboard.settings import Settings, database_path, files_folder
 from leaderboard.worker import checkpoint_folder
 from solver.datasets import TEST_SETS
+from solver.errors import CheckpointError
+from solver.models.checkpoint import MODEL_TYPE, read_config
 
 MAX_NAME_LENGTH = 80
 MAX_TEXT_LENGTH = 1000
@@ -75,21 +78,22 @@ def submit(
 
 
 def _enqueue(db: Database, path: Path, entry: Entry, staged: Path, predictions: Predictions | None) -> Entry:
-    if entry.status == "running":
-        return entry
+    kept, earlier = checkpoint_folder(path, entry.id), store.get(db, entry.id)
+    if earlier and earlier.status == "running":
+        return earlier
     if staged.exists() and not entry.hub_id:
-        kept = checkpoint_folder(path, entry.id)
         shutil.rmtree(kept, ignore_errors=True)
         kept.parent.mkdir(exist_ok=True)
         staged.rename(kept)
-    return jobs.enqueue(db, entry, predictions)
+    if earlier and earlier.waiting:
+        return earlier  # it keeps its place
+    # An earlier entry has these predictions already, and with their marks.
+    return jobs.enqueue(db, entry, None if earlier else predictions)
 
 
 def _declared(submission: Submission) -> Entry:
-    if (
-        sum(map(bool, (submission.hub_id, submission.archive, submission.folder, submission.predictions)))
-        != 1
-    ):
+    sources = (submission.hub_id, submission.archive, submission.folder, submission.predictions)
+    if sum(map(bool, sources)) != 1:
         raise RefusedSubmission("Give one model or one predictions file.")
     if submission.track not in (None, "papers", "open"):
         raise RefusedSubmission("The track is either papers or open.")
@@ -156,16 +160,19 @@ def _with_checkpoint(entry: Entry, submission: Submission, staged: Path, max_byt
         size_bytes=sum(sizes.values()),
         content_hash=checks.content_hash(staged, list(sizes), known_hashes),
     )
-    if config["model_type"] == "mwp-solver":
+    if config["model_type"] == MODEL_TYPE:
+        for name in known_hashes:  # weights on the Hub wait for their turn, but `read_config` looks for them
+            (staged / name).touch()
         return _as_solver(entry, submission, staged)
     return _as_language_model(entry, submission)
 
 
 def _as_solver(entry: Entry, submission: Submission, staged: Path) -> Entry:
     """What the checkpoint says of its training counts, whatever the submitter declares."""
-    from solver.models.checkpoint import read_config
-
-    training = read_config(staged).get("training")
+    try:
+        training = read_config(staged)["training"]
+    except CheckpointError as error:
+        raise RefusedSubmission(str(error).replace(f"{staged}{os.sep}", "")) from error
     data, seen = _names(training, "data"), _names(training, "seen_test_sets")
     within_papers = set(data) <= PAPER_DATA and (
         submission.track == "papers" if submission.track else bool(data)
@@ -181,8 +188,8 @@ def _as_solver(entry: Entry, submission: Submission, staged: Path) -> Entry:
     )
 
 
-def _names(training: Any, key: str) -> list[str]:
-    names = training.get(key) if isinstance(training, dict) else None
+def _names(training: dict[str, Any], key: str) -> list[str]:
+    names = training.get(key)
     return [str(name) for name in names] if isinstance(names, list) else []
 
 

@@ -1,7 +1,6 @@
 """Running one job at a time, each in a process of its own under limits of time and memory."""
 
 import logging
-import os
 import shutil
 import subprocess
 import sys
@@ -10,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -19,29 +19,12 @@ from sqlite_utils import Database
 from leaderboard import jobs, protocol, store
 from leaderboard.database import connect
 from leaderboard.entry import Entry
+from leaderboard.environment import job_environment
 from leaderboard.errors import RefusedSubmission
 from leaderboard.settings import GIGABYTE, Settings, files_folder
 
 POLL_SECONDS = 0.1
 NICENESS = 5
-
-# A list of what may pass, since no list could name every secret.
-_PASSED = {
-    *("PATH", "HOME", "USER", "LANG", "LC_ALL", "TMPDIR", "XDG_CACHE_HOME", "LD_LIBRARY_PATH", "PYTHONPATH"),
-    *("SYSTEMROOT", "USERPROFILE", "USERNAME", "LOCALAPPDATA", "TEMP", "PYTHONDONTWRITEBYTECODE"),
-    *(
-        "HTTP_PROXY",
-        "HTTPS_PROXY",
-        "ALL_PROXY",
-        "NO_PROXY",
-        "SSL_CERT_FILE",
-        "SSL_CERT_DIR",
-        "REQUESTS_CA_BUNDLE",
-    ),
-    *("HF_ENDPOINT", "HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_HUB_DISABLE_XET"),
-    *("HF_HUB_DOWNLOAD_TIMEOUT", "HF_HUB_ETAG_TIMEOUT", "MWP_DATA_DIR", "MWP_CACHE_DIR"),
-    *("OMP_NUM_THREADS", "MKL_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "MWP_OFFLINE"),
-}
 
 logger = logging.getLogger(__name__)
 
@@ -56,17 +39,6 @@ def checkpoint_folder(database: Path, entry_id: str) -> Path:
     return files_folder(database) / "checkpoints" / entry_id
 
 
-def job_environment() -> dict[str, str]:
-    passed = {name: value for name, value in os.environ.items() if name.upper() in _PASSED}
-    package_root = str(Path(__file__).parents[1])  # on a Space the project is not installed
-    return passed | {
-        "PYTHONPATH": os.pathsep.join(filter(None, [package_root, passed.get("PYTHONPATH")])),
-        "HF_TOKEN_PATH": os.devnull,
-        "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1",
-        "HF_HUB_DISABLE_TELEMETRY": "1",
-    }
-
-
 def work_once(
     database: Path,
     settings: Settings,
@@ -74,9 +46,12 @@ def work_once(
     entry_id: str | None = None,
     stop: threading.Event | None = None,
     on_progress: OnProgress | None = None,
-    background: bool = False,
+    polite: bool = False,
 ) -> bool:
-    """Run the next job, or the one named. False if there is none, or another process is working."""
+    """Run the next job, or the one named. False if there is none, or another process is working.
+
+    A `polite` job runs at a low priority, so that the page comes first.
+    """
     with connect(database) as db:
         if not jobs.waiting(db):
             return False
@@ -85,43 +60,35 @@ def work_once(
             with FileLock(files_folder(database) / "worker.lock", blocking=False):
                 entry = jobs.claim(db, entry_id)
                 if entry:
-                    _Job(db, database, entry, settings, stop or threading.Event(), on_progress).run(
-                        background
-                    )
+                    _Job(db, database, entry, settings, stop or threading.Event(), on_progress).run(polite)
                 return entry is not None
         except Timeout:
             return False
 
 
+@dataclass
 class _Job:
-    def __init__(
-        self,
-        db: Database,
-        database: Path,
-        entry: Entry,
-        settings: Settings,
-        stop: threading.Event,
-        on_progress: OnProgress | None,
-    ) -> None:
-        self.db, self.entry, self.settings, self.stop, self.on_progress = (
-            db,
-            entry,
-            settings,
-            stop,
-            on_progress,
-        )
-        self.checkpoint = checkpoint_folder(database, entry.id)
-        self.scratch = files_folder(database) / "scratch"
-        self.progress = 0.0
+    db: Database
+    database: Path
+    entry: Entry
+    settings: Settings
+    stop: threading.Event
+    on_progress: OnProgress | None
+    progress: float = 0.0
 
-    def run(self, background: bool) -> None:
-        shutil.rmtree(self.scratch, ignore_errors=True)  # what a killed worker left
-        self.scratch.mkdir(exist_ok=True)
+    @property
+    def checkpoint(self) -> Path:
+        return checkpoint_folder(self.database, self.entry.id)
+
+    def run(self, polite: bool) -> None:
+        scratch = files_folder(self.database) / "scratch"
+        shutil.rmtree(scratch, ignore_errors=True)  # what a killed worker left
+        scratch.mkdir(exist_ok=True)
         try:
             if self.entry.attempts > jobs.MAX_ATTEMPTS:
                 raise RefusedSubmission(f"Scoring crashed or was killed {jobs.MAX_ATTEMPTS} times.")
-            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-                outcome = self._outcome(Path(folder), background)
+            with tempfile.TemporaryDirectory(dir=scratch) as folder:
+                outcome = self._outcome(Path(folder), polite)
         except RefusedSubmission as error:
             jobs.fail(self.db, self.entry.id, str(error))
         except (_Stopped, KeyboardInterrupt):
@@ -136,21 +103,26 @@ class _Job:
             jobs.finish(self.db, self.entry.id, outcome)
         shutil.rmtree(self.checkpoint, ignore_errors=True)
 
-    def _outcome(self, folder: Path, background: bool) -> jobs.Outcome | None:
+    def _outcome(self, folder: Path, polite: bool) -> jobs.Outcome | None:
         """None if the process died without a word."""
         request = protocol.Request(
             self.entry, store.predictions(self.db, self.entry.id), self.checkpoint, self.settings
         )
         protocol.write_request(folder, request)
-        command = [sys.executable, "-m", "leaderboard.job", str(folder)]
+        # -P keeps the working folder off the import path: it may be a stranger's checkpoint.
+        command = [sys.executable, "-P", "-m", "leaderboard.job", str(folder)]
         with (folder / "log").open("wb") as log:
-            # Nothing is written to the job's input: the job ends itself when that pipe closes.
             process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=job_environment()
+                command,
+                stdin=subprocess.PIPE,  # never written to: the job ends itself when this pipe closes
+                stdout=log,
+                stderr=log,
+                env=job_environment(),
+                start_new_session=True,  # Ctrl-C is for the worker, and must not count as a crash
             )
         with process:
             try:
-                self._watch(process, folder, background)
+                self._watch(process, folder, polite)
             finally:
                 process.kill()
         if process.returncode != 0:
@@ -161,11 +133,11 @@ class _Job:
             raise RefusedSubmission((folder / protocol.REFUSAL_FILE).read_text(encoding="utf-8"))
         return protocol.read_outcome(folder)
 
-    def _watch(self, process: subprocess.Popen[bytes], folder: Path, background: bool) -> None:
+    def _watch(self, process: subprocess.Popen[bytes], folder: Path, polite: bool) -> None:
         minutes, gigabytes = self.settings.max_job_minutes, self.settings.max_job_memory_gb
         deadline = time.monotonic() + 60 * minutes
         watched = psutil.Process(process.pid)
-        if background:
+        if polite:
             with suppress(psutil.Error):
                 watched.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", NICENESS))
         while process.poll() is None:

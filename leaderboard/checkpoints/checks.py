@@ -32,7 +32,8 @@ _PICKLES = (".bin", ".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".joblib")
 
 _CODE_KEYS = {"auto_map", "custom_pipelines", "custom_generate", "trust_remote_code", "quantization_config"}
 _REDIRECT_KEYS = {"transformers_weights", "configuration_files", "fast_tokenizer_files", "gguf_file"}
-_HISTORY_KEYS = {"_name_or_path", "name_or_path", "special_tokens_map_file"}  # in many models; never opened
+# These tell where a model came from, and no loader opens them.
+_HISTORY_KEYS = {"_name_or_path", "name_or_path", "special_tokens_map_file", "training"}
 _LOCATION_KEY = re.compile(r"(^|_)(files?|path|dir|folder|repo|url|implementation|vocab|merges)$")
 _LAYER_KEY = re.compile(r"(layers?|blocks|experts|depth)$")
 _DIMENSION_KEY = re.compile(r"(size|dim|heads?|embd|embeddings|positions|inner|beams?|width)$|^d_")
@@ -100,6 +101,8 @@ def _settings(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     pending = list(config.items())
     while pending:
         key, value = pending.pop()
+        if key in _HISTORY_KEYS:
+            continue
         yield key, value
         if isinstance(value, dict):
             pending += value.items()
@@ -108,18 +111,23 @@ def _settings(config: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _check_setting(file: str, key: str, value: Any) -> None:
-    if not value or key in _HISTORY_KEYS:
+    if not value:
         return
     if key in _CODE_KEYS:
         raise RefusedSubmission(f"{file} asks for remote code or plug-ins ({key}), which are never run here.")
-    is_location = isinstance(value, str) and _LOCATION_KEY.search(key) and re.search(r"[/\\]|\.\.", value)
-    if is_location or key in _REDIRECT_KEYS:
+    if key in _REDIRECT_KEYS or (isinstance(value, str) and _points_elsewhere(key, value)):
         raise RefusedSubmission(
             f"{file} points to another path or repository ({key[:60]}). Remove that setting."
         )
     limit = MAX_LAYERS if _LAYER_KEY.search(key) else MAX_DIMENSION if _DIMENSION_KEY.search(key) else None
     if limit and isinstance(value, int | float) and value > limit:
         raise RefusedSubmission(f"{file} asks for an absurd size: {key[:60]} is over {limit:,}.")
+
+
+def _points_elsewhere(key: str, value: str) -> bool:
+    if key.endswith("_file"):  # a bare name would be looked for in the working folder
+        return value not in _VOCABULARIES
+    return bool(_LOCATION_KEY.search(key) and re.search(r"[/\\]|\.\.", value))
 
 
 def content_hash(folder: Path, names: list[str], known: Mapping[str, str] | None = None) -> str:

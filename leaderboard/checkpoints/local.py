@@ -32,7 +32,7 @@ def unpack(archive: Path, target: Path, max_bytes: int) -> list[str]:
                 # zipfile stops at the declared size, so a member cannot be larger than was checked.
                 with zipped.open(members[name]) as source, (target / name).open("wb") as copy:
                     shutil.copyfileobj(source, copy)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise RefusedSubmission(f"Cannot unpack {archive.name} as a zip: {str(error)[:100]}.") from error
     return names
 
