@@ -1,0 +1,160 @@
+import csv
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+from leaderboard.cli import cli
+from leaderboard.database import connect
+from leaderboard.export import short_count
+from solver.datasets import load_test_set
+from tests.leaderboard.boards import EN, ZH, answers, made_up, write_rows, zipped
+
+TOTAL = len(answers(EN))
+
+
+def test_problems_are_printed_as_published_and_without_answers(command):
+    status, output, _ = command("problems", "--sets", ZH)
+    assert status == 0
+    assert list(map(json.loads, output.splitlines())) == [
+        {"id": problem.id, "set": ZH, "text": problem.text} for problem in load_test_set(ZH).problems
+    ]
+
+
+def test_offline_the_everyday_problems_are_printed_and_the_rest_are_named(command, no_public_data):
+    status, output, errors = command("problems")
+    assert (status, len(output.splitlines())) == (0, 2 * TOTAL)
+    assert "Warning: addsub-en is left out" in errors
+
+
+def test_predictions_are_scored_and_shown_as_self_reported(command, tmp_path):
+    rows = write_rows(tmp_path / "rows.jsonl", answers(right=30))
+    status, output, _ = command("submit", "--predictions", rows, "--name", "Mine", "--parameters", 7_000_000)
+    assert (status, output.count(f"30/{TOTAL}")) == (0, 2)
+    [entry] = json.loads(command("show", "--json", "--suite", "everyday")[1])
+    assert (entry["name"], entry["rank"], entry["self_reported"]) == ("Mine", 1, True)
+    score = entry["scores"][EN]
+    assert (score["correct"], score["total"]) == (30, TOTAL)
+    assert score["low"] < 100 * 30 / TOTAL < score["high"]
+    assert re.search(r"Mine .* 7M .* self-reported; partial: 0 of 8 sets", command("show")[1])
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "hub"])
+def test_a_model_is_a_folder_a_zip_or_a_hub_id(command, board, hub, tiny_checkpoint, tmp_path, form):
+    hub.add_repo("visitor/tiny", tiny_checkpoint, branch="v1")
+    model = {
+        "folder": tiny_checkpoint,
+        "zip": zipped(tiny_checkpoint, tmp_path / "m.zip"),
+        "hub": "visitor/tiny@v1",
+    }
+    status, output, _ = command("submit", model[form], "--name", "Tiny", "--sets", EN)
+    assert (status, board["Tiny"].kind) == (0, "solver")
+    assert f"/{TOTAL}" in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ("submit --name A", "either MODEL or --predictions"),
+        ("submit ./nothing --name A", "no folder or zip here"),
+        ("submit --predictions nothing.csv --name A", "nothing.csv"),
+        ("problems --sets addsub-fr", "no test set 'addsub-fr'"),
+        ("problems --sets addsub-en", "is missing"),
+        ("hide nobody", "No entry has the name"),
+        ("compare nobody else", "No entry has the name"),
+        ("export nobody --out record.txt", "ends in .json.gz"),
+        ("show --out board.pdf", "must end in .csv"),
+    ],
+)
+def test_bad_input_gets_one_clear_line(command, no_public_data, arguments, reason):
+    status, output, errors = command(*arguments.split())
+    assert status != 0 and output == ""
+    assert len(errors.splitlines()) == 1 and reason in errors
+
+
+def test_a_failed_job_fails_the_command_with_its_reason(command, tiny_checkpoint, no_public_data):
+    status, _, errors = command("submit", tiny_checkpoint, "--name", "A", "--sets", "mgsm-en")
+    assert status == 1 and "Error: No test set can be scored" in errors
+    assert "No test set can be scored" in command("show", "--all")[1]
+
+
+def test_hiding_takes_an_entry_off_the_board_or_out_of_the_queue_until_undone(command, board):
+    board.scored("Scored", answers())
+    board.submit_rows("Queued", answers())
+    for name in "scored", board["Queued"].id:
+        command("hide", name)
+    assert (board.names(), board.waiting()) == ([], [])
+    assert command("show", "--all")[1].count("hidden") == 2
+    for name in "Scored", "Queued":
+        command("hide", name, "--undo")
+    assert (board.names(), board.waiting()) == (["Scored"], ["Queued"])
+
+
+def test_rescoring_ranks_old_results_again_unless_the_questions_changed(command, board):
+    board.scored("Kept", answers(right=9))
+    reworded = board.scored("Reworded", answers(right=8))
+    with connect(board.path) as db:
+        db.execute("update results set scorer_version = 0")
+        db.table("results").update((reworded.id, EN), {"text_hash": "other questions"})
+    assert [row.rank for row in board.standings()] == [None, None]
+    status, _, errors = command("rescore")
+    assert status == 0 and f"The problems of {EN} have changed" in errors
+    assert [(row.entry.name, row.rank) for row in board.standings()] == [("Kept", 1), ("Reworded", None)]
+    assert board["Kept"].results[EN].score.correct == 9
+
+
+def test_rescoring_runs_a_hub_model_again_and_a_failure_keeps_its_results(
+    command, board, hub, tiny_checkpoint
+):
+    hub.add_repo("visitor/tiny", tiny_checkpoint)
+    command("submit", "visitor/tiny", "--name", "Tiny", "--sets", EN)
+    results = board["Tiny"].results
+    del hub.repos["model", "visitor/tiny"]
+    status, _, errors = command("rescore")
+    assert status == 1 and "keep their earlier results: Tiny" in errors
+    assert board.standings()[0].entry.results == results
+    assert command("rescore", "--stored")[0] == 0
+    assert (board["Tiny"].status, board["Tiny"].results) == ("done", results)
+
+
+def test_two_entries_are_compared(command, board):
+    board.scored("A", answers(EN, right=20))
+    board.scored("B", answers(EN, right=10))
+    [row] = json.loads(command("compare", "A", "B", "--json")[1])
+    assert (row["set"], row["only_first"], row["only_second"], row["significant"]) == (EN, 10, 0, True)
+    assert "0.00195" in command("compare", "A", "B")[1]
+
+
+def test_names_stay_text_in_exported_spreadsheets(command, board, tmp_path):
+    board.add(made_up("=1+1", 50, description="@SUM(A1) 中文"))
+    for name in "board.csv", "board.xlsx":
+        assert command("show", "--out", tmp_path / name) == (0, "", "")
+    [row] = csv.DictReader((tmp_path / "board.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (row["name"], row["description"]) == ("'=1+1", "'@SUM(A1) 中文")
+    assert (row["rank"], row["mean"], row["addsub-en"], row["addsub-en low"]) == ("1", "50.0", "50.0", "45.0")
+    cell = load_workbook(tmp_path / "board.xlsx").active["B2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+@pytest.mark.parametrize(
+    ("count", "text"), [(None, "–"), (12, "12"), (999_700, "1M"), (76_961_152, "77M"), (1.75e11, "175B")]
+)
+def test_sizes_are_shortened(count, text):
+    assert short_count(count) == text
+
+
+def test_showing_the_board_imports_no_heavy_library():
+    script = "import sys, leaderboard.cli, leaderboard.commands; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"torch", "transformers", "gradio", "evaluate", "scipy"} & set(loaded.split())
+
+
+def test_the_manual_names_every_command_and_option():
+    manual = (Path(__file__).parents[2] / "docs" / "leaderboard.md").read_text(encoding="utf-8")
+    options = [name for each in cli.commands.values() for option in each.params for name in option.opts]
+    words = [f"`{name}" for name in cli.commands] + [name for name in options if name.startswith("--")]
+    assert [word for word in words if word not in manual] == []
