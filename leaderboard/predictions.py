@@ -15,6 +15,7 @@ from solver.expression import evaluate as value_of
 from solver.expression import is_right, parse
 from solver.files import Row, read_answer, read_table
 from solver.files.answers import find_decimal_mark
+from solver.files.records import TypedCell
 
 COLUMNS = {
     "id": ("id", "problem id", "problem_id", "编号"),
@@ -31,8 +32,9 @@ def read_predictions(path: Path, sets: Sequence[str], warn: Callable[[str], obje
     table = read_table(path, columns=COLUMNS, required=["id"])
     if table.columns.keys() == {"id"}:
         raise RefusedSubmission(f"{table.name} has neither an answer nor an expression column.")
-    answers = (row.values.get("answer", "") for row in table)
-    mark = find_decimal_mark(answers, table.delimiter) if table.delimiter else "."
+    column = table.columns.get("answer")
+    written = (row.cells[column] for row in table if column is not None)
+    mark = find_decimal_mark((cell for cell in written if not isinstance(cell, TypedCell)), table.delimiter)
     predictions: Predictions = {name: {} for name in sets}
     first_rows: dict[str, int] = {}
     unreadable, ids_of = [], cache(_ids)
@@ -47,7 +49,8 @@ def read_predictions(path: Path, sets: Sequence[str], warn: Callable[[str], obje
         if name not in TEST_SETS or key not in ids_of(name):
             raise RefusedSubmission(f"{where}: unknown id {key[:60]!r}. `problems` lists the ids.")
         try:
-            prediction = _prediction(row, mark)
+            is_number = column is not None and isinstance(row.cells[column], TypedCell)
+            prediction = _prediction(row, "." if is_number else mark)
         except (FileError, ExpressionError) as error:
             prediction = Prediction()
             unreadable.append(f"row {row.number}: {str(error)[:200]}")
@@ -72,7 +75,9 @@ def _prediction(row: Row, decimal_mark: str | None) -> Prediction:
     answer = row.values.get("answer", "").strip()
     expression = _UNKNOWN.sub("", row.values.get("expression", "")).partition("=")[0].strip()
     if not answer:
-        return read_expression(expression) if expression else Prediction()
+        if not expression:
+            raise FileError("It is empty.")
+        return read_expression(expression)
     if _ARITHMETIC.fullmatch(answer):
         return read_expression(answer)
     value = read_answer(answer, decimal_mark)

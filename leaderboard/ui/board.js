@@ -16,6 +16,10 @@ function sortBy(heading) {
 }
 
 element.addEventListener("click", (event) => {
+  if (event.target.closest(".lb-more button")) {
+    element.querySelector(".lb-board").classList.add("lb-whole");
+    element.querySelector(".lb-more").style.display = "none";
+  }
   const cell = event.target.closest(".lb-board th button")?.parentElement;
   if (cell?.scope === "col") sortBy(cell);
   if (cell?.scope === "row") trigger("select", { index: 0, value: cell.parentElement.dataset.id });

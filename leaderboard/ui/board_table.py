@@ -9,6 +9,10 @@ from leaderboard.export import percent, short_count
 from leaderboard.published import COLUMNS, PUBLISHED
 from leaderboard.ranking import Standing
 from leaderboard.ui.parts import TRACK_NAMES, both, set_title, table
+from solver.datasets import TEST_SETS
+
+# Laying out every row is most of a long board's load, so style.css hides the rest until they are asked for.
+FIRST_ROWS = 50
 
 _MEANS = {  # by field of a Standing
     "mean": ("平均", "Mean"),
@@ -20,7 +24,7 @@ _MEANS = {  # by field of a Standing
 _NOTES = (
     (
         "各集合为正确率（%）及其 95% 置信区间；平均值中各集合权重相同。",
-        "Each set shows accuracy in percent over its 95% interval. Sets weigh the same in a mean.",
+        "Each set shows accuracy in percent above its 95% interval. Sets weigh the same in a mean.",
     ),
     (
         "未见题：遮住数字后与标准训练集不重复的题。",
@@ -30,6 +34,7 @@ _NOTES = (
         "一致率：同一道题的中英文得到同一答案的比例。",
         "zh = en: how often a problem gets the same answer in both languages.",
     ),
+    ("点击表头排序，点击名称查看详情。", "Choose a heading to sort, or a name for its details."),
 )
 LEGEND = '<ul class="lb-legend">' + "".join(f"<li>{both(*note)}</li>" for note in _NOTES) + "</ul>"
 
@@ -43,7 +48,10 @@ def board_table(rows: Sequence[Standing], suite: str) -> str:
         name: max((row.scores[name].correct for row in rows if row.rank and name in row.scores), default=None)
         for name in names
     }
-    return table(head, (_row(row, best) for row in rows), "Leaderboard", "lb-board")
+    show_all = both(f"显示全部 {len(rows)} 条", f"Show all {len(rows)}")
+    more = f'<nav class="lb-pages lb-more"><button type="button">{show_all}</button></nav>'
+    board = table(head, (_row(row, best) for row in rows), "Leaderboard", "lb-board")
+    return board + more * (len(rows) > FIRST_ROWS)
 
 
 def _set_heading(name: str) -> str:
@@ -113,7 +121,8 @@ def details(entry: Entry) -> str:
         f'<tr><th scope="row">{escape(name)}</th><td>{result.score.correct} / {result.score.total}</td>'
         f"<td>{result.score.percent:.1f}</td>"
         f"<td>{escape(result.set_hash[:8])}, scorer {result.scorer_version}</td></tr>"
-        for name, result in entry.results.items()
+        for name in TEST_SETS
+        if (result := entry.results.get(name))
     ]
     return f"<h2>{escape(entry.name)}</h2><dl>{items}</dl>" + table(
         (f"<th>{title}</th>" for title in head), rows, "Results"
@@ -130,7 +139,7 @@ def published_table() -> str:
         cells = "".join(f"<td>{percent(figure)}</td>" for figure in figures)
         rows.append(f'<tr><th scope="row">{system.name} <sup>{mark}</sup></th>{cells}</tr>')
     caveat = both(
-        "引自论文，非本站测得，不参与排名。",
+        "引自论文，非本站测得，不参与排名。论文对 MathQA 的筛选以及三个小学数据集的中文译文与本站不同。",
         "Copied from the papers, not measured here, and not ranked. Their MathQA filtering and their Chinese "
         "AddSub, SingleOp and MultiArith differ from ours.",
     )

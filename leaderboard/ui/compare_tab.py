@@ -48,14 +48,14 @@ def comparison_html(
 
 
 def _summary(first: Entry, second: Entry, compared: list[SetComparison], shown: SetComparison) -> str:
-    titles = [both("测试集", "Set"), "A", "B", both("仅 A 对", "Only A"), both("仅 B 对", "Only B"), "p"]
-    titles += [both("校正后", "Adjusted p"), both("更好的", "Better")]
+    titles = [both("测试集", "Set"), "A", "B", both("更好的", "Better")]
+    titles += [both("仅 A 对", "Only A"), both("仅 B 对", "Only B"), "p", both("校正后", "Adjusted p")]
     rows = []
     for each in compared:
         winner = "<b>A</b>" if each.only_first > each.only_second else "<b>B</b>"
         cells = [f"{entry.results[each.name].score.percent:.1f}" for entry in (first, second)]
-        cells += [str(each.only_first), str(each.only_second), _p(each.p_value), _p(each.adjusted_p_value)]
         cells.append(winner if each.significant else "–")
+        cells += [str(each.only_first), str(each.only_second), _p(each.p_value), _p(each.adjusted_p_value)]
         rows.append(
             f'<tr{" class=lb-chosen" * (each is shown)}><th scope="row">{_link(each.name, 0, each.name)}</th>'
             f"{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from html import escape
-from statistics import fmean
 
 from leaderboard.entry import Entry
+from leaderboard.ranking import View, standings
+from leaderboard.suites import SUITES
 from leaderboard.ui.parts import both
 
 
@@ -24,7 +25,7 @@ def _waiting_state(entry: Entry, place: int) -> str:
     if entry.status == "queued":
         return f"<p>{both(f'排在第 {place} 位', f'Place {place} in the queue')}</p>"
     if not entry.progress:
-        return f'<p>{both("正在加载", "Loading")}</p><progress aria-label="Progress"></progress>'
+        return f"<p>{both('正在加载…', 'Loading…')}</p>"
     bar = f'<progress aria-label="Progress" value="{entry.progress:.2f}"></progress>'
     return f"<p>{both('正在评分', 'Scoring')} {entry.progress:.0%}</p>{bar}"
 
@@ -32,8 +33,11 @@ def _waiting_state(entry: Entry, place: int) -> str:
 def _ended_state(entry: Entry) -> str:
     if entry.status == "failed":
         return f"<p>{both('失败：', 'Failed:')} {escape(entry.error)}</p>"
-    mean, count = fmean(result.score.percent for result in entry.results.values()), len(entry.results)
-    state = f"<p>{both('已上榜。', 'On the board.')} Mean {mean:.1f} over {count} set{'s' * (count > 1)}.</p>"
+    means = {suite: standings([entry], View(suite))[0].mean for suite in SUITES}
+    figures = ", ".join(
+        f"{suite.capitalize()} {mean:.1f}" for suite, mean in means.items() if mean is not None
+    )
+    state = f"<p>{both('已上榜。', 'On the board.')} {figures or 'No suite is complete.'}</p>"
     if entry.missing:
         reason = next(iter(entry.missing.values()))
         state += f"<p>Not scored: {escape(', '.join(entry.missing))}. {escape(reason)}</p>"

@@ -124,7 +124,7 @@ def _source_fields(settings: Settings) -> Form:
         with gr.Row(elem_classes="lb-actions"):
             download_button("下载题目 Download the problems", _write_problems, [])
         fields["millions"] = gr.Number(
-            None, label="参数量（百万）Parameters, in millions", minimum=0, maximum=1e8
+            None, label="参数量（百万）Parameters, in millions", info="0 if unknown.", minimum=0, maximum=1e8
         )
     with gr.Column(elem_classes="lb-group") as model:
         fields["suites"] = gr.CheckboxGroup(SUITE_CHOICES, value=list(suites.SUITES), label="测试集 Suites")
@@ -157,7 +157,7 @@ def _entry_fields() -> Form:
             label="赛道 Trained on",
             filterable=False,
             min_width=240,
-            info="The papers' data is Math23K, MathQA and Ape210K.",
+            info="The papers used Math23K, MathQA, Ape210K.",
         )
         fields["seen_sets"] = gr.Dropdown(
             list(TEST_SETS),
