@@ -1,7 +1,7 @@
 """A submission and what became of it."""
 
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -107,7 +107,7 @@ class Entry:
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Entry":
         results = {name: Result.from_dict(result) for name, result in content["results"].items()}
-        return cls(**content | {"results": results})
+        return replace(cls(**content), results=results)
 
     @property
     def waiting(self) -> bool:

@@ -67,7 +67,7 @@ def _submission(form: Form, submitter: str) -> Submission:
         )
     if source != "predictions" and not form.get("suites"):
         raise RefusedSubmission("Choose at least one suite.")
-    texts = {name: form.get(name) or "" for name in ("name", "description", "training_data", "prompt")}
+    texts: Form = {name: form.get(name) or "" for name in ("name", "description", "training_data", "prompt")}
     given: Form = {source: str(form[source]) if source == "hub_id" else Path(form[source])}
     return Submission(
         **texts,

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from leaderboard import store
 from leaderboard.database import connect
+from leaderboard.ui.board_table import FIRST_ROWS
 from tests.leaderboard.boards import EN, Board, answers, made_up, write_rows, zipped
 from tests.served_app import PHONE, serving, visiting
 
@@ -80,6 +81,22 @@ def test_the_board_is_sorted_searched_filtered_and_exported(browser, app):
         assert [(row["name"], row["rank"]) for row in json.loads(downloaded(page, "JSON"))] == [("Strict", 1)]
 
 
+def test_a_long_board_shows_its_first_rows_but_sorts_them_all(browser, app):
+    Board(app.db).add(*(made_up(f"Long {n}", n, "wide") for n in range(FIRST_ROWS + 5)))
+    with visiting(browser, app) as page:
+        open_tab(page, "Leaderboard")
+        page.get_by_role("radio", name="Wide").check()
+        page.get_by_label("Search").fill("long")
+        expect(names_on(page)).to_have_count(FIRST_ROWS + 5)
+        expect(names_on(page).first).to_have_text(f"Long {FIRST_ROWS + 4}")
+        for _ in range(2):
+            page.get_by_role("button", name="Mean").click()
+        expect(names_on(page).first).to_have_text("Long 0")
+        expect(names_on(page).filter(visible=True)).to_have_count(FIRST_ROWS)
+        page.get_by_role("button", name="Show all").click()
+        expect(names_on(page).last).to_be_visible()
+
+
 def test_on_a_phone_entries_are_submitted_scored_ranked_and_compared(browser, app, tiny_checkpoint, tmp_path):
     def send(name, upload, path):
         page.locator(f"#{upload} input[type=file]").set_input_files(path)
@@ -103,7 +120,7 @@ def test_on_a_phone_entries_are_submitted_scored_ranked_and_compared(browser, ap
         expect(page.locator("#queue li", has_text="Upload tiny")).to_contain_text(
             "Not scored: math23k-zh", timeout=300_000
         )
-        expect(page.locator("#queue li", has_text="Upload gold")).to_contain_text("Mean 100.0 over 2 sets")
+        expect(page.locator("#queue li", has_text="Upload gold")).to_contain_text("Everyday 100.0")
         assert fits_the_screen(page)
 
         open_tab(page, "Leaderboard")
@@ -121,5 +138,5 @@ def test_on_a_phone_entries_are_submitted_scored_ranked_and_compared(browser, ap
         expect(page.locator(".lb-problem").first).to_contain_text(f"{EN}/")
         expect(page.locator(".lb-problem .mwp-tree-frame").first).to_be_visible()
         page.get_by_role("button", name="Next").click()
-        expect(page.locator(".lb-pages")).to_contain_text("11–20")
+        expect(page.locator("#comparison .lb-pages")).to_contain_text("11–20")
         assert fits_the_screen(page)

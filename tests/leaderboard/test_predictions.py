@@ -52,6 +52,11 @@ def test_a_spreadsheet_with_a_title_semicolons_and_decimal_commas_is_read(tmp_pa
     assert read(path)[0] == {EN: {FIRST: Prediction("5/2"), SECOND: Prediction("1200")}}
 
 
+def test_decimal_commas_in_a_workbooks_text_leave_its_numbers_alone(tmp_path):
+    write_table(path := tmp_path / "rows.xlsx", ["id", "answer"], [[FIRST, "2,5"], [SECOND, 1.125]])
+    assert read(path)[0] == {EN: {FIRST: Prediction("5/2"), SECOND: Prediction("9/8")}}
+
+
 @pytest.mark.parametrize(
     ("ids", "reason"),
     [
@@ -83,13 +88,13 @@ def test_a_file_that_holds_no_predictions_says_why(tmp_path, content, reason):
 
 def test_unreadable_and_absent_rows_are_counted_in_warnings(tmp_path):
     rows = [
-        {"id": FIRST, "answer": "1"},
+        {"id": FIRST, "answer": ""},
         {"id": SECOND, "expression": "open('made', 'w')"},
         {"id": THIRD, "expression": "1/0"},
     ]
     predictions, (unreadable, absent) = read(write_rows(tmp_path / "rows.jsonl", rows))
-    assert [each.answer for each in predictions[EN].values()] == ["1", "", ""]
-    assert "wrong: 2. The first is row 2" in unreadable
+    assert [each.answer for each in predictions[EN].values()] == ["", "", ""]
+    assert "wrong: 3. The first is row 1" in unreadable
     assert absent.endswith(f"wrong: {len(answers(EN)) - 3}.")
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from leaderboard import jobs, worker
+from leaderboard import jobs, service, worker
 from leaderboard.entry import Entry
 from leaderboard.settings import Settings, files_folder
 from solver import Solver, SolverError
@@ -109,7 +109,8 @@ def test_when_the_worker_is_killed_its_job_ends_and_runs_again(board, tmp_path, 
     wait_for(lambda: has_ended(job))
     assert not list(files_folder(board.path).rglob("outcome.json"))
     assert (board["A"].status, board["A"].results) == ("running", {})
-    assert board.work() == 1
+    with service.running(board.path):  # as when the app starts
+        wait_for(board.names)
     assert (board["A"].attempts, board["A"].results[EN].score.correct) == (2, 7)
 
 
