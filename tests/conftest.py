@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from tests.hub_stand_in import hub  # noqa: F401  (importing it also cuts every test off from the real Hub)
 
+os.environ["MWP_OFFLINE"] = "1"  # no test downloads a data set
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 

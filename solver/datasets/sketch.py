@@ -17,6 +17,7 @@ _CHINESE_NAME = re.compile(
 )
 _CHINESE_TOKEN = re.compile("[一-鿿#@]")
 _CHINESE_CLAUSE = re.compile(r"[,.;?!。]")
+_PLAIN_TOKEN = re.compile("[a-z]+|[一-鿿#]")
 _WORD = re.compile("[A-Za-z]+|#")
 _PRONOUNS = ("he", "she", "him", "her", "his", "hers", "mr", "mrs", "ms")
 _ENGLISH_QUESTION = re.compile(r"\b(?:how|what|find|calculate)\b|[.?!](?=\s+\S)", re.IGNORECASE)
@@ -25,6 +26,7 @@ _ENGLISH_QUESTION = re.compile(r"\b(?:how|what|find|calculate)\b|[.?!](?=\s+\S)"
 class Sketch(NamedTuple):
     whole: frozenset[str]
     story: frozenset[str]  # without the question
+    plain: frozenset[str]  # only digits masked, since masking more can shrink an overlap
     numbers: frozenset[str]
 
 
@@ -43,7 +45,7 @@ class Sketcher:
         numbers = frozenset(n.rstrip("0").rstrip(".") if "." in n else n for n in DIGITS.findall(text))
         text = DIGITS.sub(NUMBER, text)
         story, question = self._chinese(text) if _HAN.search(text) else self._english(text)
-        return Sketch(story | question, story, numbers)
+        return Sketch(story | question, story, frozenset(_PLAIN_TOKEN.findall(text.lower())), numbers)
 
     def _chinese(self, text: str) -> tuple[frozenset[str], frozenset[str]]:
         text = _CHINESE_NAME.sub(NAME, _CHINESE_NUMBER.sub(NUMBER, text))

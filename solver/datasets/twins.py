@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from solver.datasets.sketch import Sketch, Sketcher
 
 WHOLE_OVERLAP = 0.75
-STORY_OVERLAP = 0.8
+STORY_OVERLAP = PLAIN_OVERLAP = 0.8
 MIN_STORY_TOKENS = 6  # a shorter story, such as "@ has # apples", says too little
 SAME_NUMBERS_OVERLAP = 0.5  # enough where two or more numbers are also the same
 
@@ -22,6 +22,7 @@ class TwinIndex:
         self.sketches = [self.sketcher(text) for text in texts]
         self.wholes = OverlapIndex([sketch.whole for sketch in self.sketches], WHOLE_OVERLAP)
         self.stories = OverlapIndex([_story(sketch) for sketch in self.sketches], STORY_OVERLAP)
+        self.plains = OverlapIndex([sketch.plain for sketch in self.sketches], PLAIN_OVERLAP)
         self.by_numbers: defaultdict[frozenset[str], list[int]] = defaultdict(list)
         for position, sketch in enumerate(self.sketches):
             if len(sketch.numbers) >= 2:
@@ -32,6 +33,7 @@ class TwinIndex:
         sketches = [self.sketcher(text) for text in texts]
         yield from self.wholes.pairs([sketch.whole for sketch in sketches])
         yield from self.stories.pairs([_story(sketch) for sketch in sketches])
+        yield from self.plains.pairs([sketch.plain for sketch in sketches])
         for position, sketch in enumerate(sketches):
             for other in self.by_numbers.get(sketch.numbers, ()):
                 whole = self.sketches[other].whole
