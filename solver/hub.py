@@ -22,7 +22,7 @@ def resolve_checkpoint(model: str | Path | None) -> Path:
         return folder
     if isinstance(model, Path) or not _HUB_NAME.fullmatch(model):
         raise CheckpointError(
-            f"There is no model folder {str(model)!r}. Name a checkpoint's folder, or a Hub model as user/name."
+            f"There is no model folder {str(model)!r}. Name a checkpoint's folder, or user/name on the Hub."
         )
     return _download(*split_revision(model))
 

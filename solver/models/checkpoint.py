@@ -73,6 +73,7 @@ FIELDS: dict[str, Check] = {
     "lstm_residual": _typed(bool),
     "decoder_type": _one_of("tree", "copy"),
     "hidden_size": _whole(2, 4096),
+    "marks_used": _typed(bool),
     "target_size": _whole(1, 4096),
     "operators": _list_of(_one_of(*OPERATORS), 1, len(OPERATORS)),
     "constants": _list_of(_is_constant, 0, 200),

@@ -31,6 +31,7 @@ class SolverConfig(PreTrainedConfig):
     # Decoder
     decoder_type: str = "tree"
     hidden_size: int = 256
+    marks_used: bool = False  # the tree decoder is told which numbers it has already picked
     target_size: int = 100  # the copy decoder's token embedding
     operators: list[str] = field(default_factory=lambda: ["+", "-", "*", "/", "^"])
     constants: list[str] = field(default_factory=lambda: ["1", "2", "3.14"])

@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel
 
 from solver.models.config import SolverConfig
 from solver.models.features import SIZES
-from solver.models.layers import BiLSTM, Dropout
+from solver.models.layers import BiLSTM, Dropout, linear
 
 
 class Memory(NamedTuple):
@@ -49,7 +49,7 @@ class Encoder(nn.Module):
             width = 2 * config.lstm_size
             self.norms.append(nn.LayerNorm(width) if config.lstm_residual else nn.Identity())
         same_width = width == config.hidden_size
-        self.projection = nn.Identity() if same_width else nn.Linear(width, config.hidden_size)
+        self.projection = nn.Identity() if same_width else linear(width, config.hidden_size)
 
     def train(self, mode: bool = True) -> "Encoder":
         super().train(mode)

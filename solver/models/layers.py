@@ -39,13 +39,20 @@ class BiLSTM(nn.Module):
         return torch.cat([self.forwards(x)[0], reverse(self.backwards(reverse(x))[0])], -1)
 
 
+def linear(inputs: int, outputs: int, bias: bool = True, gain: float = 1.0) -> nn.Linear:
+    """Keeps its input's scale. torch's default shrinks it, which starves a decoder many layers deep."""
+    layer = nn.Linear(inputs, outputs, bias)
+    nn.init.normal_(layer.weight, std=gain / inputs**0.5)
+    return layer
+
+
 class Gate(nn.Module):
     """sigmoid(W₁x) · tanh(W₂x) over the concatenated inputs: the unit of Xie and Sun (2019)."""
 
     def __init__(self, inputs: int, size: int, dropout: float) -> None:
         super().__init__()
         self.dropout = Dropout(dropout)
-        self.linear = nn.Linear(inputs * size, 2 * size)
+        self.linear = linear(inputs * size, 2 * size, gain=2.0)
 
     def forward(self, *inputs: Tensor) -> Tensor:
         gate, value = self.linear(self.dropout(torch.cat(inputs, -1))).chunk(2, -1)

@@ -2,6 +2,7 @@
 
 A node's *goal* attends to the problem and picks a choice. An operator splits its goal into a left goal
 and, once the left subtree is known, a right goal. A finished subtree is summed up in one vector.
+With `marks_used`, which the papers lack, a number's score also depends on whether the tree already holds it.
 
 Training never walks a tree node by node. Subtree vectors depend only on the gold tokens, so they come
 first, all nodes of one height at once; then the goals, all nodes of one depth at once.
@@ -18,7 +19,7 @@ from torch import Tensor, nn
 from solver.models.choices import grouped_log_probabilities, target_loss
 from solver.models.config import SolverConfig
 from solver.models.encoder import Memory
-from solver.models.layers import Dropout, Gate
+from solver.models.layers import Dropout, Gate, linear
 
 
 class _Problems(NamedTuple):
@@ -41,12 +42,14 @@ class _Open(NamedTuple):
 class _State(NamedTuple):
     goal: Tensor
     stack: _Open | None
+    picked: tuple[int, ...] = ()
 
 
 @dataclass
 class _Node:
     number: int
     problem: int
+    place: int  # in the prefix order
     choice: int
     children: tuple["_Node", ...] = ()
     height: int = 0
@@ -59,15 +62,16 @@ class TreeDecoder(nn.Module):
         self.operator_count = len(config.operators)
         self.embedding = nn.Parameter(torch.randn(self.operator_count + len(config.constants), size) * 0.5)
         self.dropout = Dropout(rate)
-        self.attend_memory = nn.Linear(size, size // 2)
-        self.attend_goal = nn.Linear(size, size // 2, bias=False)
-        self.attend = nn.Linear(size // 2, 1, bias=False)
-        self.score_choice = nn.Linear(size, size)
-        self.score_goal = nn.Linear(2 * size, size, bias=False)
-        self.score = nn.Linear(size, 1, bias=False)
+        self.attend_memory = linear(size, size // 2)
+        self.attend_goal = linear(size, size // 2, bias=False)
+        self.attend = linear(size // 2, 1, bias=False)
+        self.score_choice = linear(size, size)
+        self.score_goal = linear(2 * size, size, bias=False)
+        self.score = linear(size, 1, bias=False)
         self.left_seed, self.left_goal = Gate(3, size, rate), Gate(1, size, rate)
         self.right_seed, self.right_goal = Gate(3, size, rate), Gate(2, size, rate)
         self.merge = Gate(3, size, rate)
+        self.used_mark = nn.Parameter(torch.randn(size) * 0.5) if config.marks_used else None
 
     def prepare(self, memory: Memory, quantity_words: Tensor, groups: Tensor) -> _Problems:
         batch, _, size = memory.states.shape
@@ -83,9 +87,16 @@ class TreeDecoder(nn.Module):
         scores = self.attend(keys.tanh_()).squeeze(-1).masked_fill(~problems.memory.mask[rows], -torch.inf)
         return (scores.softmax(-1)[:, None] @ problems.memory.states.index_select(0, rows)).squeeze(1)
 
-    def _scores(self, problems: _Problems, rows: Tensor, goals: Tensor, contexts: Tensor) -> Tensor:
+    def _scores(
+        self, problems: _Problems, rows: Tensor, goals: Tensor, contexts: Tensor, earlier: Tensor
+    ) -> Tensor:
+        """`earlier` is [n, any]: the choices made before each node, padded with -1."""
         query = self.score_goal(self.dropout(torch.cat([goals, contexts], -1)))
         keys = problems.choice_keys.index_select(0, rows) + query[:, None]
+        if self.used_mark is not None:
+            groups = problems.groups[rows]
+            used = (groups[..., None] == earlier[:, None]).any(-1) & (groups >= self.operator_count)
+            keys = keys.addcmul(used[..., None].to(keys.dtype), self.used_mark.to(keys.dtype))
         return self.score(keys.tanh_()).squeeze(-1)  # [n, choices]
 
     def loss(self, problems: _Problems, targets: Tensor) -> Tensor:
@@ -123,15 +134,19 @@ class TreeDecoder(nn.Module):
             level = [*lefts, *rights]
 
         numbers, goals, contexts = (torch.cat(parts) for parts in zip(*visited, strict=True))
-        scores = self._scores(problems, rows[numbers], goals, contexts)
+        later = (
+            torch.arange(targets.shape[1], device=targets.device) >= index([n.place for n in nodes])[:, None]
+        )
+        earlier = targets[rows].masked_fill(later, -1)
+        scores = self._scores(problems, rows[numbers], goals, contexts, earlier[numbers])
         return target_loss(scores, problems.groups[rows[numbers]], gold[numbers])
 
     def _nodes(self, targets: list[list[int]]) -> tuple[list[_Node], list[_Node]]:
         nodes: list[_Node] = []
         stack: list[_Node] = []  # ends up holding each problem's root
         for problem, choices in enumerate(targets):
-            for choice in reversed([choice for choice in choices if choice >= 0]):
-                node = _Node(len(nodes), problem, choice)
+            for place, choice in reversed([pair for pair in enumerate(choices) if pair[1] >= 0]):
+                node = _Node(len(nodes), problem, place, choice)
                 if choice < self.operator_count:
                     node.children = stack.pop(), stack.pop()
                     node.height = 1 + max(child.height for child in node.children)
@@ -145,7 +160,8 @@ class TreeDecoder(nn.Module):
     def step(self, problems: _Problems, rows: Tensor, states: Sequence[_State]) -> tuple[Tensor, Tensor]:
         goals = torch.stack([state.goal for state in states])
         contexts = self._context(problems, rows, goals)
-        scores = self._scores(problems, rows, goals, contexts)
+        earlier = rows.new_tensor([state.picked for state in states])  # all are equally far along
+        scores = self._scores(problems, rows, goals, contexts, earlier)
         return grouped_log_probabilities(scores, problems.groups[rows]), torch.cat([goals, contexts], -1)
 
     def advance(
@@ -164,7 +180,10 @@ class TreeDecoder(nn.Module):
             after = self._after_leaves([states[place].stack for place in closed], tokens[closed])
             for place, state in zip(closed, after, strict=True):
                 following[place] = state
-        return following
+        return [
+            _State(new.goal, new.stack, (*old.picked, choice))
+            for new, old, choice in zip(following, states, picked.tolist(), strict=True)
+        ]
 
     def _after_leaves(self, stacks: Sequence[_Open | None], subtrees: Tensor) -> list[_State]:
         """Folds each leaf into the operators that it completes, then opens the next right goal."""

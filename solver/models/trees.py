@@ -26,7 +26,7 @@ def to_tree(choices: Sequence[int], encoded: Encoded, reading: Reading, operator
 
 
 def _leaf(value: Fraction, reading: Reading, used: set[int]) -> Number:
-    """The decoder picks a value. Its source is an unused quantity, a prompt, a used quantity or a constant."""
+    """A picked value's source is an unused quantity, else a prompt, a used quantity or a constant."""
     equal = [n for n, quantity in enumerate(reading.quantities) if quantity.value == value]
     equal.sort(key=lambda n: (n in used, reading.quantities[n].spelled))
     if not equal or equal[0] in used:

@@ -8,7 +8,7 @@ from solver.text import Quantity, normalize
 SLOT = "\ue000"  # stands for a quantity; a private-use character that is removed from users' text
 HAN = "\u3400-\u9fff"
 
-_PUNCTUATION = str.maketrans({"。": ".", "、": ",", "!": ".", '"': " ", "“": " ", "”": " ", "’": "'"})
+_PUNCTUATION = str.maketrans({"。": ".", "，": ",", "、": ",", "!": ".", '"': " "})
 _BRACKETED_SLOT = re.compile(rf"\( ?{SLOT} ?\)")
 _LOOSE_SPACE = re.compile(r" (?=[.,;:?)%])|(?<=[($]) | ?([/-]) ?| (')(?: (?=(?:s|t|re|ve|ll|d|m)\b))?")
 _HAN_GAP = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
