@@ -1,12 +1,46 @@
-"""The training command."""
+"""The training command. Slow imports wait until a command needs them."""
 
 import json
+import math
+import statistics
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from solver.cli import INTERRUPTED
 from solver.cli import run as run_command
-from train.recipe import load_recipe, recipe_names
+from train.recipe import FOLDS, load_recipe, recipe_descriptions, recipe_text
+
+if TYPE_CHECKING:
+    from train.launch import Outcome
+
+_FOLDER = click.Path(path_type=Path, readable=False)
+_PRIVATE = click.option("--private", is_flag=True, help="Create the Hub repository as a private one.")
+
+
+def _minutes(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 <= value < math.inf:
+        raise click.BadParameter(f"{value} is not a number of minutes.")
+    return value
+
+
+def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = [
+        click.argument("recipe"),
+        click.option("--out", required=True, type=_FOLDER, metavar="DIR", help="A new or empty folder."),
+        click.option(
+            "--max-minutes", type=float, callback=_minutes, metavar="N", help="Then save and stop, resumably."
+        ),
+        click.option("--resume", is_flag=True, help="Go on with the run in DIR, with the settings it had."),
+        click.option(
+            "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a setting; repeatable."
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 @click.group()
@@ -15,23 +49,122 @@ def cli() -> None:
 
 
 @cli.command()
-def recipes() -> None:
-    """List the recipes."""
-    for name in recipe_names():
-        click.echo(f"{name:14}{load_recipe(name).description}")
+@click.argument("recipe", required=False)
+def recipes(recipe: str | None) -> None:
+    """List the recipes, or print one."""
+    if recipe:
+        click.echo(recipe_text(recipe), nl=False)
+        return
+    for name, description in recipe_descriptions().items():
+        click.echo(f"{name:14}{description}")
 
 
 @cli.command()
-@click.argument("recipe")
-@click.option("--out", required=True, type=click.Path(path_type=Path))
-@click.option("--max-minutes", type=click.FloatRange(min=0))
-@click.option("--resume", is_flag=True)
-@click.option("--set", "changes", multiple=True, metavar="KEY=VALUE")
-def run(recipe: str, out: Path, max_minutes: float | None, resume: bool, changes: tuple[str, ...]) -> None:
-    """Train RECIPE into a checkpoint folder."""
-    from train.run import train_solver
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def data(as_json: bool) -> None:
+    """Count the rows kept and dropped in each public data set."""
+    from solver.datasets import data_report
 
-    train_solver(load_recipe(recipe, changes), out, max_minutes)
+    report = data_report()
+    if as_json:
+        click.echo(json.dumps(report, indent=1, ensure_ascii=False))
+        return
+    for name, splits in report.items():
+        for split, counts in splits.items():
+            dropped = "; ".join(f"{reason}: {rows:,}" for reason, rows in counts["dropped"].items())
+            remark = counts.get("error") or (f"dropped: {dropped}" if dropped else "")
+            click.echo(f"{name:16}{split:6}{counts['kept']:>8,}  {remark}".rstrip())
+
+
+@cli.command()
+@_run_options
+@click.option("--push-to-hub", "repo", metavar="REPO", help="Upload the checkpoint when the run stops.")
+@_PRIVATE
+def run(
+    recipe: str,
+    out: Path,
+    max_minutes: float | None,
+    resume: bool,
+    changes: tuple[str, ...],
+    repo: str | None,
+    private: bool,
+) -> int:
+    """Train RECIPE, a name or a .toml file. DIR is then a model that the solver loads."""
+    load_recipe(recipe, changes)  # a mistyped setting is answered at once
+
+    from train.folder import is_main_process
+    from train.launch import deadline_in, launch
+    from train.push import check_access, push
+
+    deadline = deadline_in(max_minutes)
+    if repo is not None and is_main_process():
+        repo = check_access(repo, private)
+    outcome = launch(recipe, out, changes, resume, deadline)
+    if is_main_process():
+        summary = _summary(out)
+        if repo and not outcome.interrupted:
+            summary["hub"] = push(out, repo, private)
+        click.echo(json.dumps(summary, ensure_ascii=False))
+    return _status(outcome)
+
+
+@cli.command("cross-validate")
+@_run_options
+def cross_validate(
+    recipe: str, out: Path, max_minutes: float | None, resume: bool, changes: tuple[str, ...]
+) -> int:
+    """Train RECIPE on each of Math23K's five folds, into DIR/fold-1 to DIR/fold-5."""
+    from train.folder import RunFolder, is_main_process
+    from train.history import mean_percent
+    from train.launch import deadline_in, launch
+
+    deadline = deadline_in(max_minutes)
+    folders = [out / f"fold-{number}" for number in range(1, FOLDS + 1)]
+    earlier = RunFolder(folders[0]).record().get("changes", []) if resume else []
+    begun = [number == 0 or bool(RunFolder(folder).record()) for number, folder in enumerate(folders)]
+    for number, folder in enumerate(folders):
+        settings = [*earlier, *changes, f"fold={number + 1}"]
+        outcome = launch(recipe, folder, settings, resume and begun[number], deadline)
+        if not outcome.finished or outcome.interrupted:
+            return _status(outcome)
+    if is_main_process():
+        scores = [mean_percent(_summary(folder)["held_out"]) for folder in folders]
+        result = {"folds": [round(score, 2) for score in scores], "mean": round(statistics.mean(scores), 2)}
+        click.echo(json.dumps(result))
+    return 0
+
+
+def _summary(out: Path) -> dict[str, Any]:
+    from train.history import read_any_config
+
+    record = read_any_config(out)["training"]
+    return {"model": str(out)} | {
+        key: record[key] for key in ("finished", "dev", "held_out") if key in record
+    }
+
+
+def _status(outcome: "Outcome") -> int:
+    return INTERRUPTED if outcome.interrupted else 0
+
+
+@cli.command("push")
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.argument("repo")
+@_PRIVATE
+def push_command(folder: Path, repo: str, private: bool) -> None:
+    """Upload the checkpoint in DIR to the Hub, and print it as user/name@commit."""
+    from train.push import push
+
+    click.echo(push(folder, repo, private))
+
+
+@cli.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+def card(folder: Path) -> None:
+    """Write DIR/README.md anew from DIR/config.json."""
+    from train.card import write_card
+
+    write_card(folder)
 
 
 def main() -> None:

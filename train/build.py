@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
-from solver.hub import resolve_checkpoint
 from solver.models.checkpoint import ENCODER_FIELDS, check_config
 from solver.models.config import SolverConfig
 from solver.models.inputs import InputEncoder
@@ -17,29 +17,31 @@ from solver.models.model import SolverModel
 from solver.models.storage import load_checkpoint, quantize
 from solver.models.wording import with_slots
 from solver.text import default_prompt_table
-from train.recipe import Recipe, RecipeError
+from train.recipe import FREE, SHAPE, Recipe, RecipeError, starting_checkpoint
 from train.vocabulary import common_words, prune
 
-_SHAPE = (
-    *("lowercase", "quantity_token", "pool_words", "word_features", "piece_size"),
-    *("lstm_layers", "lstm_size", "lstm_residual", "hidden_size", "target_size", "operators", "constants"),
-)
-_FREE = ("frozen", "dropout", "word_dropout", "beam_size", "max_nodes", "choose_by", "int8")
 _WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 
 
 def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, InputEncoder]:
     """`texts` are the training problems, for pruning the vocabulary."""
     torch.manual_seed(recipe.seed)
-    free = {name: getattr(recipe, name) for name in _FREE}
+    free = {name: getattr(recipe, name) for name in FREE}
+    table = default_prompt_table() if recipe.prompts else []
     if recipe.start_from:
-        start, inputs = load_checkpoint(resolve_checkpoint(recipe.start_from))
-        model = SolverModel(_config(start.config.to_dict() | free))
+        start, inputs = load_checkpoint(starting_checkpoint(recipe))
+        table = (start.config.prompt_table or table) if recipe.prompts else []
+        model = SolverModel(_config(start.config.to_dict() | free | {"prompt_table": table}))
         model.load_state_dict(start.state_dict())
         return model, InputEncoder(model.config, inputs.tokenizer)
 
-    encoder, weights, tokenizer = _pretrained(recipe)
-    table = default_prompt_table() if recipe.prompts else []
+    transformer, tokenizer = load_pretrained(AutoModel, recipe), load_tokenizer(recipe.encoder)
+    encoder = {name: getattr(transformer.config, name, None) for name in ENCODER_FIELDS}
+    if not ENCODER_FIELDS["model_type"](encoder["model_type"]):
+        raise RecipeError(
+            f"The encoder {recipe.encoder} is a {encoder['model_type']}, not a BERT or an XLM-R."
+        )
+    weights = {name: w for name, w in transformer.state_dict().items() if not name.startswith("pooler.")}
     if recipe.common_words_from:
         words = common_words(load_tokenizer(recipe.common_words_from))
         parts = (part for text in texts for part in re.split(r"\d+", with_slots(text, ())))
@@ -49,12 +51,17 @@ def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, Inpu
     if recipe.int8 and recipe.frozen:  # train on exactly the weights that will be stored
         weights = {name: torch.mul(*quantize(w)) if w.ndim == 2 else w for name, w in weights.items()}
 
-    settings = {name: getattr(recipe, name) for name in _SHAPE} | free
+    settings = {name: getattr(recipe, name) for name in SHAPE} | free
     settings |= {"encoder": encoder, "decoder_type": recipe.decoder, "prompt_table": table}
+    settings["training"] = getattr(transformer.config, "training", {})  # the record of an MLM stage
     model = SolverModel(_config(SolverConfig().to_dict() | settings))
     model.encoder.transformer.load_state_dict(weights)
+    return model, input_encoder(model.config, tokenizer, recipe)
+
+
+def input_encoder(config: SolverConfig, tokenizer: Tokenizer, recipe: Recipe) -> InputEncoder:
     try:
-        return model, InputEncoder(model.config, tokenizer)
+        return InputEncoder(config, tokenizer)
     except ValueError as error:
         raise RecipeError(f"The encoder {recipe.encoder} cannot be used: {error}.") from error
 
@@ -66,27 +73,29 @@ def _config(settings: dict[str, Any]) -> SolverConfig:
         raise RecipeError(f"The settings do not describe a model: {error}.") from error
 
 
-def load_tokenizer(name: str) -> Tokenizer:
+def pretrained_tokenizer(name: str) -> Any:
     try:
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
+        return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise _unavailable(name, error) from error
+
+
+def load_tokenizer(name: str) -> Tokenizer:
+    tokenizer = pretrained_tokenizer(name).backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer
 
 
-def _pretrained(recipe: Recipe) -> tuple[dict[str, Any], dict[str, torch.Tensor], Tokenizer]:
+def load_pretrained(kind: Any, recipe: Recipe) -> Any:
+    """`kind` is one of the Auto classes."""
     layers = {"num_hidden_layers": recipe.encoder_layers} if recipe.encoder_layers else {}
     try:
-        transformer = AutoModel.from_pretrained(
+        return kind.from_pretrained(
             recipe.encoder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False, **layers
         )
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         raise _unavailable(recipe.encoder, error) from error
-    encoder = {name: getattr(transformer.config, name, None) for name in ENCODER_FIELDS}
-    weights = {name: w for name, w in transformer.state_dict().items() if not name.startswith("pooler.")}
-    return encoder, weights, load_tokenizer(recipe.encoder)
 
 
 def _unavailable(name: str, error: Exception) -> RecipeError:

@@ -1,9 +1,11 @@
 """What happens between steps: reseeding, saving, stopping and showing progress."""
 
+import contextlib
+import os
 import signal
 import sys
 import time
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -11,70 +13,73 @@ from tqdm import tqdm
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from train.batches import MixSampler
-
-COMPLETE = "complete"  # marks a resume point whose every file was written
+from train.folder import RunFolder
 
 
 class Repeatable(TrainerCallback):
     """Ties the order of rows to the epoch and the dropout to the step, so that resuming changes nothing."""
 
-    def __init__(self, sampler: MixSampler | None = None) -> None:
+    def __init__(self, sampler: MixSampler) -> None:
         self.sampler = sampler
 
     def on_epoch_begin(self, args: TrainingArguments, state: TrainerState, control: Any, **_: Any) -> None:
-        if self.sampler:
-            self.sampler.epoch = int(state.epoch or 0)
+        self.sampler.epoch = int(state.epoch or 0)
 
     def on_step_begin(self, args: TrainingArguments, state: TrainerState, control: Any, **_: Any) -> None:
         torch.manual_seed((args.seed * 1_000_003 + state.global_step) * args.world_size + args.process_index)
 
 
 class Resumable(TrainerCallback):
-    """Saves every few minutes, and stops after saving at the deadline, at Ctrl-C or at SIGTERM."""
+    """Saves every few minutes and after each evaluation, and stops at the deadline, Ctrl-C or SIGTERM."""
 
-    def __init__(self, save_minutes: float, deadline: float | None) -> None:
-        self.save_minutes, self.deadline = save_minutes, deadline
+    def __init__(self, folder: RunFolder, save_minutes: float, deadline: float | None) -> None:
+        self.folder, self.save_minutes, self.deadline = folder, save_minutes, deadline
         self.saved_at = time.monotonic()
-        self.interrupted = self.stopped_early = False
+        self.signalled_at: float | None = None
+        self.stopping = self.finished = False
 
-    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self.handlers = {n: signal.signal(n, self._interrupt) for n in (signal.SIGINT, signal.SIGTERM)}
+    @contextlib.contextmanager
+    def catching_signals(self) -> Iterator[None]:
+        handlers = {number: signal.signal(number, self._note) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
 
-    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        for number, handler in self.handlers.items():
-            signal.signal(number, handler)
-
-    def _interrupt(self, *_: Any) -> None:
-        self.interrupted = True
+    def _note(self, number: int, frame: Any) -> None:
+        if self.signalled_at is None:
+            self.signalled_at = time.monotonic()
+            os.write(
+                2, b"\nSaving after this step. Press Ctrl-C again to stop at once.\n"
+            )  # print is not reentrant
+        elif (
+            number == signal.SIGINT and time.monotonic() > self.signalled_at + 1
+        ):  # launchers repeat a signal
+            raise KeyboardInterrupt
 
     def on_step_end(
         self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: Any
     ) -> None:
         now = time.monotonic()
-        late = self.deadline is not None and now >= self.deadline
-        flags = torch.tensor([self.interrupted, late, now - self.saved_at >= 60 * self.save_minutes])
+        stop = self.signalled_at is not None or (self.deadline is not None and now >= self.deadline)
+        flags = torch.tensor([stop, now - self.saved_at >= 60 * self.save_minutes])
         if args.world_size > 1:  # clocks and signals differ between processes; their decisions must not
             flags = flags.int().to(args.device)
             torch.distributed.all_reduce(flags, torch.distributed.ReduceOp.MAX)
-        self.interrupted, late, due = (self.interrupted or bool(flags[0])), bool(flags[1]), bool(flags[2])
-        last = state.global_step >= state.max_steps
-        stop = bool(flags[0]) or late
-        self.stopped_early = stop and not last
-        control.should_training_stop |= stop
-        control.should_evaluate |= last or late or (stop and state.best_metric is None)
-        control.should_save |= stop or due or last or control.should_evaluate
+        self.stopping = bool(flags[0])
+        control.should_save |= bool(flags.any()) or control.should_evaluate
 
-    def on_save(self, args: TrainingArguments, state: TrainerState, control: Any, **_: Any) -> None:
+    def on_save(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: Any
+    ) -> None:
+        self.finished = control.should_training_stop  # by the last step, or for want of progress
         if args.world_size > 1:
             torch.distributed.barrier()
         if args.should_save:
-            Path(str(args.output_dir), f"checkpoint-{state.global_step}", COMPLETE).touch()
+            self.folder.complete_point(state.global_step, self.finished)
+        control.should_training_stop |= self.stopping
         self.saved_at = time.monotonic()
-
-
-def latest_resume_point(folder: Path) -> Path | None:
-    points = [marker.parent for marker in folder.glob(f"checkpoint-*/{COMPLETE}")]
-    return max(points, key=lambda point: int(point.name.partition("-")[2]), default=None)
 
 
 class Progress(TrainerCallback):
@@ -102,8 +107,13 @@ class Progress(TrainerCallback):
             return
         if "loss" in logs:
             self.bar.set_postfix(loss=f"{logs['loss']:.3f}", refresh=False)
-        if dev := [f"{key[5:]} {value:.1f}" for key, value in logs.items() if key.startswith("eval_")]:
-            self.bar.write(f"Dev at epoch {state.epoch:.2f}: {', '.join(dev)}", file=sys.stderr)
+        if "eval_accuracy" in logs:
+            self.show_dev(state, logs)
+
+    @staticmethod
+    def show_dev(state: TrainerState, metrics: dict[str, float]) -> None:
+        dev = [f"{key[5:]} {value:.1f}" for key, value in metrics.items() if key.startswith("eval_")]
+        tqdm.write(f"Dev at epoch {state.epoch:.2f}: {', '.join(dev)}", file=sys.stderr)
 
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         if self.bar is not None:

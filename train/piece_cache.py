@@ -18,6 +18,9 @@ from solver.paths import cache_dir
 class PieceCache:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
+        # A piece is known by its embedding, so that differently pruned vocabularies share the cache.
+        embeddings = _rounded(encoder.transformer.get_input_embeddings().weight)
+        self.piece_keys = np.array([hashlib.sha256(row).digest()[:8] for row in embeddings], dtype="V8")
         folder = cache_dir() / "pieces"
         folder.mkdir(parents=True, exist_ok=True)
         self.db = sqlite3.connect(folder / f"{_fingerprint(encoder)}.db", timeout=600)
@@ -36,8 +39,11 @@ class PieceCache:
             row[: len(values)] = values
         return batch | {"piece_states": states}
 
+    def _key(self, piece_ids: np.ndarray) -> bytes:
+        return hashlib.sha256(self.piece_keys[piece_ids].tobytes()).digest()
+
     def _states(self, texts: list[np.ndarray]) -> list[bytes]:
-        keys = [text.tobytes() for text in texts]
+        keys = [self._key(text) for text in texts]
         query = f"SELECT pieces, states FROM states WHERE pieces IN ({', '.join('?' * len(keys))})"
         found = dict(self.db.execute(query, keys))
         missing = list(
@@ -54,13 +60,17 @@ class PieceCache:
     def _compute(self, texts: list[np.ndarray]) -> dict[bytes, bytes]:
         piece_ids = padded(texts, -1).to(self.encoder.transformer.device)
         states = self.encoder.read_pieces(piece_ids).half().cpu().numpy()
-        return {text.tobytes(): row[: len(text)].tobytes() for text, row in zip(texts, states, strict=True)}
+        return {self._key(text): row[: len(text)].tobytes() for text, row in zip(texts, states, strict=True)}
+
+
+def _rounded(weight: Tensor) -> np.ndarray:
+    """Storing a matrix as int8 and loading it again does not change this."""
+    return (quantize(weight)[0] if weight.ndim == 2 else weight).detach().cpu().numpy()
 
 
 def _fingerprint(encoder: Encoder) -> str:
-    """Of the rounded weights, which storing them as int8 and loading them again does not change."""
     digest = hashlib.sha256()
-    for weight in encoder.transformer.parameters():
-        rounded = quantize(weight)[0] if weight.ndim == 2 else weight
-        digest.update(rounded.detach().cpu().numpy().tobytes())
+    for name, weight in encoder.transformer.named_parameters():
+        if "word_embeddings" not in name:
+            digest.update(_rounded(weight))
     return digest.hexdigest()[:24]

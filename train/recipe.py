@@ -1,16 +1,27 @@
 """A recipe: every setting of a run, read from a TOML file and changed with `--set`."""
 
+import contextlib
 import dataclasses
 import difflib
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from solver.errors import SolverError
+from solver.hub import resolve_checkpoint
+from solver.models.checkpoint import read_config
 
 RECIPES = Path(__file__).parent / "recipes"
+FOLDS = 5
+# Settings that a model's config holds under the same name. A checkpoint fixes the first kind.
+SHAPE = (
+    *("lowercase", "quantity_token", "pool_words", "word_features", "piece_size"),
+    *("lstm_layers", "lstm_size", "lstm_residual", "hidden_size"),
+    *("marks_used", "target_size", "operators", "constants"),
+)
+FREE = ("frozen", "dropout", "word_dropout", "beam_size", "max_nodes", "choose_by", "int8")
 
 
 class RecipeError(SolverError):
@@ -21,16 +32,22 @@ class RecipeError(SolverError):
 class Recipe:
     name: str
     description: str = ""
+    objective: str = "solve"  # or "mlm"
 
     # Data
     data: dict[str, float] = field(default_factory=dict)  # set -> times that each row is seen in an epoch
-    dev: list[str] = field(default_factory=list)
+    dev: list[str] = field(default_factory=list)  # empty for the dev splits of the sets in `data`
+    dev_share: float = 0.1  # of one's own problems
+    keep_twins: bool = False  # of test problems, among one's own
+    fold: int = 0  # the fold of Math23K to hold out; 0 for its standard split
     train_size: int = 0  # a random sample of this many rows in all; 0 for every row
     dev_size: int = 0  # likewise, for each dev set
     story_variants: int = 8
     order_operands: bool = False
     unpunctuated_share: float = 0.0
     spelled_share: float = 0.0
+    mask_share: float = 0.1
+    replace_share: float = 0.1
 
     # Model. `start_from` takes the layers, vocabulary, operators and constants of a checkpoint instead.
     start_from: str = ""
@@ -49,6 +66,7 @@ class Recipe:
     lstm_residual: bool = False
     decoder: str = "tree"
     hidden_size: int = 256
+    marks_used: bool = False
     target_size: int = 100
     operators: list[str] = field(default_factory=lambda: ["+", "-", "*", "/", "^"])
     constants: list[str] = field(default_factory=lambda: ["1", "2", "3.14"])
@@ -89,34 +107,81 @@ _POSITIVE = (
     "evaluations_per_epoch",
     "story_variants",
 )
-_SHARES = ("warmup_share", "decay_share", "unpunctuated_share", "spelled_share", "dropout", "word_dropout")
-_OPTIONS = {"decoder": ("tree", "copy"), "choose_by": ("tree", "answer"), "optimizer": ("adamw", "shampoo")}
+_SHARES = (
+    *("warmup_share", "decay_share", "dropout", "word_dropout"),
+    *("dev_share", "unpunctuated_share", "spelled_share", "mask_share", "replace_share"),
+)
+_HIGHEST = dict.fromkeys(_SHARES, 1) | {"fold": FOLDS, "seed": 2**32 - 1}
+_OPTIONS = {
+    "objective": ("solve", "mlm"),
+    "decoder": ("tree", "copy"),
+    "choose_by": ("tree", "answer"),
+    "optimizer": ("adamw", "shampoo"),
+}
 
 
-def recipe_names() -> list[str]:
-    return sorted(path.stem for path in RECIPES.glob("*.toml"))
+def recipe_descriptions() -> dict[str, str]:
+    names = sorted(path.stem for path in RECIPES.glob("*.toml"))
+    return {name: tomllib.loads(recipe_text(name))["description"] for name in names}
 
 
-def load_recipe(name: str, changes: Iterable[str] = ()) -> Recipe:
-    """`name` is a shipped recipe or a TOML file; each change reads KEY=VALUE."""
+def recipe_text(name: str) -> str:
+    """`name` is a shipped recipe or a TOML file."""
     path = Path(name) if name.endswith(".toml") else RECIPES / f"{name}.toml"
     if not path.is_file():
         raise RecipeError(
-            f"There is no recipe {name!r}. Name a .toml file or one of: {', '.join(recipe_names())}."
+            f"There is no recipe {name!r}. Name a .toml file or one of: {', '.join(recipe_descriptions())}."
         )
     try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise RecipeError(f"{path} is not valid TOML: {error}.") from error
-    recipe = Recipe(path.stem)
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise RecipeError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def load_recipe(name: str, changes: Iterable[str] = ()) -> Recipe:
+    """Each change reads KEY=VALUE."""
+    try:
+        settings = tomllib.loads(recipe_text(name))
+    except tomllib.TOMLDecodeError as error:
+        raise RecipeError(f"{name} is not valid TOML: {error}.") from error
+    recipe = Recipe(Path(name).name.removesuffix(".toml"))
     for key, value in settings.items():
         recipe = _changed(recipe, key, value)
+    changed = set()
     for change in changes:
         key, equals, text = change.partition("=")
         if not equals:
             raise RecipeError(f"--set takes KEY=VALUE, not {change!r}.")
         recipe = _set(recipe, key.strip(), text.strip())
-    return recipe
+        changed.add(key.strip())
+    if "data" in changed and "dev" not in changed:  # the file's dev sets were chosen for the file's data
+        recipe = dataclasses.replace(recipe, dev=[])
+    return _onward(recipe, settings, changed) if recipe.start_from else recipe
+
+
+def starting_checkpoint(recipe: Recipe) -> Path:
+    return resolve_checkpoint(None if recipe.start_from == "bundled" else recipe.start_from)
+
+
+def public_name(source: str) -> str:
+    """A Hub name as it is; of a local path, only the last part."""
+    path = Path(source).expanduser()
+    return path.absolute().name if source and path.exists() else source
+
+
+def _onward(recipe: Recipe, in_file: Collection[str], changed: Collection[str]) -> Recipe:
+    """Takes the checkpoint's shape, and its other settings wherever the recipe names none."""
+    if recipe.objective == "mlm":
+        raise RecipeError("The MLM stage starts from the setting encoder, not from start_from.")
+    config = read_config(starting_checkpoint(recipe))
+    fixed = {name: config[name] for name in SHAPE} | {"decoder": config["decoder_type"]}
+    fixed |= {"encoder": "", "encoder_layers": 0, "common_words_from": ""}
+    for name, value in fixed.items():
+        if name in changed and getattr(recipe, name) != value:
+            raise RecipeError(f"The setting {name} cannot be changed: the checkpoint in start_from fixes it.")
+    free = {name: config[name] for name in FREE} | {"prompts": bool(config["prompt_table"])}
+    unnamed = {name: value for name, value in free.items() if name not in in_file and name not in changed}
+    return dataclasses.replace(recipe, **fixed, **unnamed)
 
 
 def _set(recipe: Recipe, key: str, text: str) -> Recipe:
@@ -127,6 +192,8 @@ def _set(recipe: Recipe, key: str, text: str) -> Recipe:
         value = tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         value = {"true": True, "false": False}.get(text.lower(), text)
+        with contextlib.suppress(ValueError):
+            value = float(text)  # such as .5
     if key.startswith("data."):
         return _changed(recipe, "data", recipe.data | {key.removeprefix("data."): value})
     if isinstance(current, str) and not isinstance(value, str):
@@ -159,8 +226,8 @@ def _changed(recipe: Recipe, key: str, value: Any) -> Recipe:
         value = {name: float(weight) for name, weight in value.items() if weight}
     if kind in (int, float) and not (0 <= value < float("inf") and (value > 0 or key not in _POSITIVE)):
         raise RecipeError(f"The setting {key} cannot be {value}.")
-    if key in _SHARES and value > 1:
-        raise RecipeError(f"The setting {key} is a share from 0 to 1, not {value}.")
+    if key in _HIGHEST and value > _HIGHEST[key]:
+        raise RecipeError(f"The setting {key} goes from 0 to {_HIGHEST[key]}, not {value}.")
     if key in _OPTIONS and value not in _OPTIONS[key]:
         raise RecipeError(f"The setting {key} is one of {', '.join(_OPTIONS[key])}, not {value!r}.")
     return dataclasses.replace(recipe, **{key: value})

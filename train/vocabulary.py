@@ -20,7 +20,7 @@ def common_words(english: Tokenizer) -> list[str]:
 
 
 def prune(tokenizer: Tokenizer, texts: Iterable[str]) -> tuple[Tokenizer, list[int]]:
-    """Keeps the pieces of `texts`, every Han character and simplified Chinese word. Returns the old ids too."""
+    """Keeps the pieces of `texts`, Han characters and simplified Chinese words. Also returns the old ids."""
     description = json.loads(tokenizer.to_str())
     if description["model"]["type"] != "Unigram":
         raise RecipeError("Only a unigram tokenizer can be pruned: use --set common_words_from=.")

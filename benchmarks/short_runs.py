@@ -1,0 +1,134 @@
+"""The papers' experiments, cut down for a CPU: python -m benchmarks.short_runs DIR [RUN ...]
+
+Trains into DIR, and goes on where it stopped. Figures go to benchmarks/results/short_runs.json, and each
+solver's predictions on the paper suite to leaderboard/shipped/.
+"""
+
+import contextlib
+import json
+import subprocess
+import sys
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from solver import Solver, SolverError, find_quantities
+from solver.datasets import Problem, fit_expression, load_split, load_test_set
+from solver.errors import ExpressionError
+from solver.expression import Number, evaluate, from_prefix, is_right, walk
+from train.folder import RunFolder
+from train.history import read_any_config
+
+ROOT = Path(__file__).parents[1]
+RESULTS = ROOT / "benchmarks/results/short_runs.json"
+PAPER_CONSTANTS = {Fraction(1), Fraction("3.14")}
+
+
+class Run(NamedTuple):
+    recipe: str
+    settings: str
+    description: str = ""  # for the leaderboard; a run without one stays off it
+
+
+_BRIEF = "train_size=5000 epochs=1 batch_size=16 warmup_share=0.1 dev_size=500"
+_FASTER = f"{_BRIEF} learning_rate=1e-3 encoder_learning_rate=5e-5"
+_ONE_PASS = "One pass over 5,000 problems on a CPU. Far below what the full recipe reaches."
+_COPY = "decoder=copy marks_used=false operators=+,-,*,/ choose_by=tree epochs=3 max_nodes=61 dev_size=500"
+_THREE_PASSES = "The compact encoder with the copy decoder, three epochs on a CPU."
+_APE = "data={math23k=1,ape-clean-small=3} dev=ape-clean-small constants=1,3.14 choose_by=tree epochs=2"
+RUNS = {
+    "mbert-zh": Run("mbert-zh", _FASTER, _ONE_PASS),
+    "mbert-en": Run("mbert-en", _FASTER, _ONE_PASS),
+    "mbert-xl": Run("mbert-xl", _FASTER, _ONE_PASS),
+    "xlmr-xl": Run("xlmr-xl", _FASTER, _ONE_PASS),
+    "mlm": Run("mwp-bert-mlm", "data=ape-clean-small train_size=1000 epochs=1 batch_size=16 dev_size=100"),
+    "mwp-bert": Run(
+        "mwp-bert", f"{_BRIEF} learning_rate=5e-4 decay_share=1 dropout=0.1 encoder=DIR/mlm", _ONE_PASS
+    ),
+    "copy-zh": Run("compact", f"{_COPY} data=math23k", _THREE_PASSES),
+    "copy-en": Run("compact", f"{_COPY} data=mathqa", _THREE_PASSES),
+    "copy-xl": Run("compact", f"{_COPY} data=math23k,mathqa", _THREE_PASSES),
+    "prompts-on": Run("compact", _APE),
+    "prompts-off": Run("compact", f"{_APE} prompts=false"),
+}
+
+
+def python(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", *map(str, arguments)], check=True, cwd=ROOT)
+
+
+def train(run: Run, out: Path) -> None:
+    settings = [setting.replace("DIR", str(out.parent)) for setting in run.settings.split()]
+    options = ["--resume"] if RunFolder(out).record() else [f"--set={setting}" for setting in settings]
+    python("train", "run", run.recipe, "--out", out, *options)
+
+
+def ship(name: str, run: Run, out: Path) -> None:
+    db, entry = ("--db", out.parent / "board.db"), f"{name} (short run)"
+    about = "--label", "short CPU run", "--description", run.description
+    python("leaderboard", "submit", out, "--name", entry, "--sets", "paper", *about, *db)
+    python("leaderboard", "export", entry, "--out", ROOT / f"leaderboard/shipped/{name}.json.gz", *db)
+
+
+def pattern(problem: Problem) -> tuple[str | int | Number, ...]:
+    """The expression in prefix order, with each quantity's place in the text for its value."""
+    places = {q.value: n for n, q in reversed(list(enumerate(find_quantities(problem.text))))}
+    return tuple(
+        places.get(node.value, node) if isinstance(node, Number) else node.operator
+        for node in (walk(problem.expression) if problem.expression else ())
+    )
+
+
+def commonest_expression_score(source: str) -> dict[str, int]:
+    """On the whole dev split, of always guessing the training split's commonest expression."""
+    [(guess, _)] = Counter(map(pattern, load_split(source, "train").problems)).most_common(1)
+    dev, correct = load_split(source, "dev").problems, 0
+    for problem in dev:
+        numbers = [Number(quantity.value) for quantity in find_quantities(problem.text)]
+        with contextlib.suppress(IndexError, ExpressionError):
+            tree = from_prefix(numbers[part] if isinstance(part, int) else part for part in guess)
+            correct += is_right(evaluate(tree), problem.answer)
+    return {"total": len(dev), "correct": correct}
+
+
+def scores_by_need_of_a_constant(out: Path) -> dict[str, Counter[str]]:
+    problems = load_test_set("ape-zh").problems
+    solutions = Solver.from_pretrained(out).solve_batch(problem.text for problem in problems)
+    scores = {"needs a constant": Counter[str](), "needs none": Counter[str]()}
+    for problem, solution in zip(problems, solutions, strict=True):
+        quantities = find_quantities(problem.text)
+        plain = problem.expression and fit_expression(problem.expression, quantities, PAPER_CONSTANTS)
+        right = not isinstance(solution, SolverError) and is_right(solution.answer, problem.answer)
+        scores["needs none" if plain else "needs a constant"].update(total=1, correct=int(right))
+    return scores
+
+
+def record(name: str, figures: dict[str, Any]) -> None:
+    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    RESULTS.parent.mkdir(exist_ok=True)
+    RESULTS.write_text(json.dumps(results | {name: figures}, indent=1, sort_keys=True) + "\n")
+
+
+@click.command(help=__doc__)
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@click.argument("names", nargs=-1, type=click.Choice(["baseline", *RUNS]))
+def main(folder: Path, names: tuple[str, ...]) -> None:
+    for name in names or ("baseline", *RUNS):
+        if name == "baseline":
+            record(name, {source: commonest_expression_score(source) for source in ("math23k", "mathqa")})
+            continue
+        run, out = RUNS[name], folder / name
+        train(run, out)
+        figures = {"dev": read_any_config(out)["training"]["dev"]}
+        if name.startswith("prompts-"):
+            figures["ape-zh"] = scores_by_need_of_a_constant(out)
+        record(name, figures)
+        if run.description:
+            ship(name, run, out)
+
+
+if __name__ == "__main__":
+    main()

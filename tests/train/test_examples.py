@@ -1,0 +1,60 @@
+"""Problems as training rows, and their augmentation."""
+
+from fractions import Fraction
+
+import pytest
+
+from solver.datasets import Problem
+from solver.expression import evaluate, parse, to_infix
+from solver.text import find_quantities
+from tests.tiny import tiny_model
+from train.augment import in_text_order, unpunctuated
+from train.examples import build_examples
+from train.recipe import Recipe
+
+
+def problem(text, expression):
+    return Problem(text, text, "en", Fraction(0), expression and parse(expression), "test")
+
+
+@pytest.mark.parametrize(
+    "text", ["有1,200元，花了3.5元。还剩多少？", "Ann has 1,200. She spends 3.5, and then?"]
+)
+def test_punctuation_goes_and_numbers_stay(text):
+    bare = unpunctuated(text)
+    assert [quantity.value for quantity in find_quantities(bare)] == [1200, Fraction(7, 2)]
+    assert not set("，。？?") & set(bare) and ". " not in bare
+
+
+@pytest.mark.parametrize(
+    ("written", "ordered"),
+    [
+        ("7+5", "5 + 7"),
+        ("9*(7+5)", "(5 + 7) × 9"),
+        ("7-5", "7 − 5"),
+        ("9/5", "9 ÷ 5"),
+        ("7*3.14", "7 × 3.14"),
+    ],
+)
+def test_only_sums_and_products_follow_the_text(written, ordered):
+    tree = in_text_order(parse(written), find_quantities("5 and 7 and 9"))
+    assert to_infix(tree) == ordered and evaluate(tree) == evaluate(parse(written))
+
+
+def test_every_row_left_out_is_counted(offline):
+    expressions = {"5 and 7": "5+7", "5 and 8": None, "5 and 9": "5*41", "6 and 7": "6^7", "no number": "1+1"}
+    expressions["7 and 9"] = "7+9+7+9+7+9"
+    _, inputs = tiny_model(operators=["+", "*"])
+    rows, dropped = build_examples([problem(*pair) for pair in expressions.items()], inputs, Recipe(""))
+    assert len(rows) == 1 and list(dropped.values()) == [1] * 5
+
+
+def test_augmentation_changes_the_inputs_but_never_the_targets(offline):
+    problems, (_, inputs) = [problem("Ann has 5 pens, and buys 7. How many?", "5+7")], tiny_model()
+    plain, bare, spelled = (
+        build_examples(problems, inputs, Recipe("", **change))[0][0]
+        for change in ({}, {"unpunctuated_share": 1.0}, {"spelled_share": 1.0})
+    )
+    assert plain["targets"] == bare["targets"] == spelled["targets"]
+    assert len(bare["piece_ids"]) < len(plain["piece_ids"])
+    assert spelled["piece_ids"] == plain["piece_ids"] and spelled["features"] != plain["features"]

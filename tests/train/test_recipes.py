@@ -1,0 +1,121 @@
+import dataclasses
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from train.__main__ import cli
+from train.recipe import Recipe, RecipeError, load_recipe, recipe_descriptions
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoder", "data"),
+    [
+        ("mbert-zh", "multilingual", ["math23k"]),
+        ("mbert-en", "multilingual", ["mathqa"]),
+        ("mbert-xl", "multilingual", ["math23k", "mathqa"]),
+        ("xlmr-xl", "xlm-roberta", ["math23k", "mathqa"]),
+    ],
+)
+def test_the_bilingual_papers_recipes_differ_only_in_encoder_and_data(name, encoder, data):
+    recipe = load_recipe(name)
+    assert encoder in recipe.encoder and list(recipe.data) == data
+    assert (recipe.batch_size, recipe.learning_rate, recipe.epochs, recipe.patience) == (160, 3e-5, 150, 30)
+    assert (recipe.decoder, recipe.lstm_layers, recipe.choose_by) == ("copy", 2, "tree")
+    assert "^" not in recipe.operators
+    own = {key: getattr(recipe, key) for key in ("name", "description", "encoder", "data")}
+    assert dataclasses.replace(load_recipe("mbert-zh"), **own) == recipe
+
+
+def test_the_mlm_stage_reads_text_as_mwp_bert_does():
+    stage, solver = load_recipe("mwp-bert-mlm"), load_recipe("mwp-bert")
+    for name in "encoder", "lowercase", "quantity_token", "prompts":
+        assert getattr(stage, name) == getattr(solver, name)
+
+
+@pytest.mark.parametrize(
+    ("change", "value"),
+    [
+        ("epochs=3", 3.0),
+        ("learning_rate=.001", 0.001),
+        (" batch_size = 8 ", 8),
+        ("prompts=False", False),
+        ("encoder=runs/2026-01-02", "runs/2026-01-02"),
+        ("quantity_token=8", "8"),
+        ("operators=+,-", ["+", "-"]),
+        ("constants=[1, 3.14]", ["1", "3.14"]),
+        ("data=mathqa,my.csv", {"mathqa": 1.0, "my.csv": 1.0}),
+        ("data.my.csv=3", {"math23k": 1.0, "my.csv": 3.0}),
+        ("data.math23k=0", {}),
+    ],
+)
+def test_set_takes_values_as_people_type_them(change, value):
+    assert getattr(load_recipe("mwp-bert", [change]), re.search(r"\w+", change)[0]) == value
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("epoch=3", "Did you mean 'epochs'"),
+        ("epochs", "KEY=VALUE"),
+        ("epochs=many", "takes a number"),
+        ("epochs=0", "cannot be 0"),
+        ("epochs=nan", "cannot be nan"),
+        ("batch_size=2.5", "whole number"),
+        ("dropout=2", "from 0 to 1"),
+        ("fold=6", "from 0 to 5"),
+        ("decoder=lstm", "one of tree, copy"),
+        ("data.math23k=-1", "weight"),
+    ],
+)
+def test_a_bad_setting_is_named(change, cause):
+    with pytest.raises(RecipeError, match=cause):
+        load_recipe("mwp-bert", [change])
+
+
+def test_new_data_drops_the_files_dev_sets_unless_they_are_set_too():
+    assert load_recipe("compact", ["data=my.csv"]).dev == []
+    assert load_recipe("compact", ["dev=asdiv", "data=my.csv"]).dev == ["asdiv"]
+    assert load_recipe("compact", ["data.my.csv=2"]).dev == load_recipe("compact").dev
+
+
+def test_a_printed_recipe_is_a_recipe_file(command, tmp_path):
+    assert {line.split()[0] for line in command("recipes").out.splitlines()} == set(recipe_descriptions())
+    (tmp_path / "mwp-bert.toml").write_text(command("recipes", "mwp-bert").out, encoding="utf-8-sig")
+    assert load_recipe(str(tmp_path / "mwp-bert.toml")) == load_recipe("mwp-bert")
+
+
+def test_checks_need_no_slow_library():
+    script = "import sys, train.__main__, train.launch, train.push; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    assert not {"torch", "transformers", "datasets"} & set(loaded.stdout.split())
+
+
+def test_the_manual_has_every_setting_recipe_command_and_flag():
+    manual = (ROOT / "docs/training.md").read_text(encoding="utf-8")
+    names = [setting.name for setting in dataclasses.fields(Recipe) if setting.name != "name"]
+    flags = [
+        flag for command in cli.commands.values() for p in command.params for flag in p.opts if "-" in flag
+    ]
+    wanted = [*(f"`{name}`" for name in [*names, *recipe_descriptions()]), *flags]
+    assert [
+        text for text in [*wanted, *(f"train {name}" for name in cli.commands)] if text not in manual
+    ] == []
+
+
+def test_the_commands_in_the_docs_name_real_recipes_and_settings():
+    text = "".join(
+        (ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("training.md", "papers.md")
+    )
+    commands = re.findall(
+        r"-m train (?:run|cross-validate) ([a-z][\w-]+) ([^\n`]*)", text.replace("\\\n", "")
+    )
+    assert len(commands) > 15
+    for name, rest in commands:
+        load_recipe(name, [c for c in re.findall(r"--set (\S+)", rest) if not c.startswith("start_from")])
