@@ -28,6 +28,7 @@ PROBLEMS = (
     "A bakery makes {} rolls and sells 6 trays of 12 rolls each. How many rolls are left?",
 )
 TIMEOUT_SECONDS = 120
+CONNECTIONS = httpx.Limits(keepalive_expiry=2)  # one for each client, dropped before the server drops it
 
 _serials = itertools.count(101)  # every request has a number of its own, by which its reply is known
 
@@ -56,23 +57,22 @@ def answers(reply: dict[str, Any], serial: int) -> bool:
     return reply["text"] == problem(serial) and str(serial) in numbers and follows
 
 
-def keep_solving(url: str, done: Callable[[], bool], record: Round) -> None:
-    with httpx.Client(base_url=url, timeout=TIMEOUT_SECONDS) as client:
-        while not done():
-            serial, start = next(_serials), time.perf_counter()
-            try:
-                reply = solve(client, problem(serial))
-                record.latencies.append(time.perf_counter() - start)
-                if not answers(reply, serial):
-                    record.mixed_up.append(problem(serial))
-            except (httpx.HTTPError, ValueError, KeyError) as error:
-                record.errors.append(repr(error))
+def keep_solving(client: httpx.Client, done: Callable[[], bool], record: Round) -> None:
+    while not done():
+        serial, start = next(_serials), time.perf_counter()
+        try:
+            reply = solve(client, problem(serial))
+            record.latencies.append(time.perf_counter() - start)
+            if not answers(reply, serial):
+                record.mixed_up.append(problem(serial))
+        except (httpx.HTTPError, ValueError, KeyError) as error:
+            record.errors.append(repr(error))
 
 
-def measure(url: str, clients: int, done: Callable[[], bool]) -> Round:
+def measure(client: httpx.Client, clients: int, done: Callable[[], bool]) -> Round:
     record, start = Round(), time.perf_counter()
     with ThreadPoolExecutor(clients) as pool:
-        list(pool.map(lambda _: keep_solving(url, done, record), range(clients)))
+        list(pool.map(lambda _: keep_solving(client, done, record), range(clients)))
     record.seconds = time.perf_counter() - start
     return record
 
@@ -82,22 +82,21 @@ def after(seconds: float) -> Callable[[], bool]:
     return lambda: time.monotonic() > end
 
 
-def solve_worksheet(url: str, rows: int) -> None:
+def solve_worksheet(client: httpx.Client, rows: int) -> None:
     """Makes the requests that the Worksheet tab makes, with its options as the page opens."""
-    with httpx.Client(base_url=url, timeout=TIMEOUT_SECONDS) as client:
-        config = client.get("config").json()
-        props = {component["id"]: component["props"] for component in config["components"]}
-        start = next(key for key, value in props.items() if value.get("elem_id") == "worksheet-start")
-        event = next(event for event in config["dependencies"] if [start, "click"] in event["targets"])
+    config = client.get("config").json()
+    props = {component["id"]: component["props"] for component in config["components"]}
+    start = next(key for key, value in props.items() if value.get("elem_id") == "worksheet-start")
+    event = next(event for event in config["dependencies"] if [start, "click"] in event["targets"])
 
-        sheet = "\n".join(problem(101 + row) for row in range(rows)).encode()
-        (path,) = client.post("gradio_api/upload", files={"files": ("load.txt", sheet)}).json()
-        upload = {"path": path, "orig_name": "load.txt", "meta": {"_type": "gradio.FileData"}}
-        data = [upload, *(props[key].get("value") for key in event["inputs"][1:])]
-        session = {"session_hash": uuid.uuid4().hex}
-        client.post("gradio_api/queue/join", json={"fn_index": event["id"], "data": data, **session})
-        with client.stream("GET", "gradio_api/queue/data", params=session) as stream:
-            last = next(line for line in stream.iter_lines() if '"process_completed"' in line)
+    sheet = "\n".join(problem(101 + row) for row in range(rows)).encode()
+    (path,) = client.post("gradio_api/upload", files={"files": ("load.txt", sheet)}).json()
+    upload = {"path": path, "orig_name": "load.txt", "meta": {"_type": "gradio.FileData"}}
+    data = [upload, *(props[key].get("value") for key in event["inputs"][1:])]
+    session = {"session_hash": uuid.uuid4().hex}
+    client.post("gradio_api/queue/join", json={"fn_index": event["id"], "data": data, **session})
+    with client.stream("GET", "gradio_api/queue/data", params=session) as stream:
+        last = next(line for line in stream.iter_lines() if '"process_completed"' in line)
     if "load-solved" not in last:
         raise click.ClickException(f"The worksheet gave no file of results: {last[:300]}")
 
@@ -120,21 +119,25 @@ def row(name: str, record: Round, server: psutil.Process) -> str:
 @click.option("--model", help="A folder or user/name[@revision].  [default: the bundled model]")
 def main(clients: int, seconds: float, rows: int, model: str | None) -> None:
     chosen = ["--model", str(Path(model).resolve()) if Path(model).exists() else model] if model else []
-    with tempfile.TemporaryDirectory() as folder, serving(Path(folder), *chosen) as app:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder), *chosen) as app,
+        httpx.Client(base_url=app.url, timeout=TIMEOUT_SECONDS, limits=CONNECTIONS) as client,
+    ):
         server, rounds = psutil.Process(app.process.pid), []
 
         def report(name: str, record: Round) -> None:
             click.echo(row(name, record, server))
             rounds.append(record)
 
-        measure(app.url, 1, after(1))  # warms up
+        measure(client, 1, after(1))  # warms up
         click.echo("| Round | Replies | Errors | Mixed up | A second | Median ms | 95% ms | Server MB |")
         click.echo("|---" * 8 + "|")
-        report("1 client", measure(app.url, 1, after(min(seconds, 10))))
-        report(f"{clients} clients for {seconds:g} s", measure(app.url, clients, after(seconds)))
+        report("1 client", measure(client, 1, after(min(seconds, 10))))
+        report(f"{clients} clients for {seconds:g} s", measure(client, clients, after(seconds)))
         with ThreadPoolExecutor(1) as pool:
-            worksheet = pool.submit(solve_worksheet, app.url, rows)
-            beside = measure(app.url, 1, worksheet.done)
+            worksheet = pool.submit(solve_worksheet, client, rows)
+            beside = measure(client, 1, worksheet.done)
         worksheet.result()
         report(f"1 client during a worksheet ({rows:,} rows, {beside.seconds:.0f} s)", beside)
 

@@ -41,7 +41,7 @@ def test_json_is_all_that_standard_output_holds(solve, text):
 
 def test_warnings_go_to_standard_error(solve):
     status, out, err = solve("Ann has 3 pens and Tom has 4. How many in all? How many more has Tom?")
-    assert (status, out[:7], err[:8]) == (0, "Answer: ", "Warning:")
+    assert (status, out[:7], err[:8]) == (0, "Answer:", "Warning:")
 
 
 def test_a_sure_answer_is_shown_with_its_working():
