@@ -182,7 +182,8 @@ def _printed(worksheet: Worksheet, outcomes: Iterable[Outcome]) -> Iterator[Outc
 
 
 def _follow(outcomes: Iterable[Outcome], total: int, results_on_screen: bool) -> None:
-    tally, warnings = Tally(), []
+    tally = Tally()
+    warnings: list[str] = []
     hidden = results_on_screen or not sys.stderr.isatty()
     with click.progressbar(outcomes, total, "Solving", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
         for outcome in bar:

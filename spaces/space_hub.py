@@ -163,7 +163,7 @@ class Space:
         click.echo(
             f"Uploading {len(bundle)} files, {sum(map(len, bundle.values())) / 1e6:.1f} MB...", err=True
         )
-        operations = [
+        operations: list[CommitOperationAdd | CommitOperationDelete] = [
             *(CommitOperationDelete(name) for name in sorted(self.files - KEPT_FILES - set(bundle))),
             *(CommitOperationAdd(name, content) for name, content in bundle.items()),
         ]

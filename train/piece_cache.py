@@ -72,5 +72,5 @@ def _fingerprint(encoder: Encoder) -> str:
     digest = hashlib.sha256()
     for name, weight in encoder.transformer.named_parameters():
         if "word_embeddings" not in name:
-            digest.update(_rounded(weight))
+            digest.update(_rounded(weight).tobytes())
     return digest.hexdigest()[:24]

@@ -179,7 +179,8 @@ def _onward(recipe: Recipe, in_file: Collection[str], changed: Collection[str]) 
     for name, value in fixed.items():
         if name in changed and getattr(recipe, name) != value:
             raise RecipeError(f"The setting {name} cannot be changed: the checkpoint in start_from fixes it.")
-    free = {name: config[name] for name in FREE} | {"prompts": bool(config["prompt_table"])}
+    free = {name: config[name] for name in FREE}
+    free["prompts"] = bool(config["prompt_table"])
     unnamed = {name: value for name, value in free.items() if name not in in_file and name not in changed}
     return dataclasses.replace(recipe, **fixed, **unnamed)
 

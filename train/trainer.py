@@ -137,7 +137,8 @@ class RecipeTrainer(Trainer):
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
         self.lr_scheduler = torch.optim.lr_scheduler.LambdaLR(
-            optimizer or self.optimizer, lambda step: rate_factor(step, num_training_steps, self.recipe)
+            optimizer or self.create_optimizer(),
+            lambda step: rate_factor(step, num_training_steps, self.recipe),
         )
         return self.lr_scheduler
 

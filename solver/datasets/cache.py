@@ -46,7 +46,8 @@ def encode_problem(problem: Problem) -> dict[str, str]:
 
 def decode_problem(fields: dict[str, Any]) -> Problem:
     tokens = [token if token in OPERATORS else _number(token) for token in fields["expression"].split()]
-    exact = {"answer": _number(fields["answer"]).value, "expression": from_prefix(tokens) if tokens else None}
+    tree = from_prefix(tokens) if tokens else None
+    exact: dict[str, Any] = {"answer": _number(fields["answer"]).value, "expression": tree}
     return Problem(**(fields | exact))
 
 

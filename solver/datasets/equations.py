@@ -20,14 +20,15 @@ def isolate_unknown(equation: str) -> Tree | None:
         return None
     side, known = (sides[0], sides[1]) if _has_unknown(sides[0]) else (sides[1], sides[0])
     while isinstance(side, Operation):
-        if side.operator not in _INVERSE:
+        operator, left, right = side.operator, side.left, side.right
+        if operator not in _INVERSE:
             return None
-        if _has_unknown(side.left):
-            side, known = side.left, Operation(_INVERSE[side.operator], known, side.right)
-        elif side.operator in "+*":
-            side, known = side.right, Operation(_INVERSE[side.operator], known, side.left)
+        if _has_unknown(left):
+            side, known = left, Operation(_INVERSE[operator], known, right)
+        elif operator in "+*":
+            side, known = right, Operation(_INVERSE[operator], known, left)
         else:
-            side, known = side.right, Operation(side.operator, side.left, known)
+            side, known = right, Operation(operator, left, known)
     return known if side is _UNKNOWN else None
 
 

@@ -18,7 +18,7 @@ class Value(NamedTuple):
 
 
 def is_right(predicted: Fraction, gold: Fraction) -> bool:
-    return abs(predicted - gold) <= TOLERANCE * max(1, abs(gold))
+    return abs(predicted - gold) <= TOLERANCE * max(Fraction(1), abs(gold))
 
 
 def evaluate(tree: Tree) -> Fraction:

@@ -62,11 +62,13 @@ def text_source(
 
     sample = list(islice(items(), _SAMPLE_LINES))
     answered = any(item.answer for item in islice(items(), options.max_rows))
-    kept = slice(0 if style else 1, 3 if answered else 2)
+    first, last = 0 if style else 1, 3 if answered else 2
     headings = [item.text for item in sample if item.is_heading and any(map(str.isalnum, item.text))]
     return Source(
-        lambda: (Record(i.line, (i.label, i.text, i.answer)[kept]) for i in items() if not i.is_heading),
-        header=("number", text_column, "answer")[kept],
+        lambda: (
+            Record(i.line, (i.label, i.text, i.answer)[first:last]) for i in items() if not i.is_heading
+        ),
+        header=("number", text_column, "answer")[first:last],
         is_plain_text=True,
         notes=(skipped_titles(headings),) if headings else (),
     )

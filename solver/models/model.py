@@ -14,6 +14,7 @@ from solver.models.tree_decoder import TreeDecoder
 
 
 class SolverModel(PreTrainedModel):
+    config: SolverConfig
     config_class = SolverConfig
     main_input_name = "piece_ids"
 

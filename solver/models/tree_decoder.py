@@ -103,7 +103,7 @@ class TreeDecoder(nn.Module):
         """`targets` is [B, nodes]: choices in prefix order, padded with -1."""
         nodes, roots = self._nodes(targets.tolist())
 
-        def index(values: Sequence[int]) -> Tensor:
+        def index(values: Sequence[int] | Sequence[tuple[int, ...]]) -> Tensor:
             return targets.new_tensor(values)
 
         rows, gold = index([node.problem for node in nodes]), index([node.choice for node in nodes])

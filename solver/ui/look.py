@@ -46,7 +46,7 @@ _COLOURS = {  # light, dark
 
 
 def theme() -> gr.themes.Base:
-    colours = {}
+    colours: dict[str, str] = {}
     for name, (light, dark) in _COLOURS.items():
         colours |= {name: light, f"{name}_dark": dark}
     base = gr.themes.Base(

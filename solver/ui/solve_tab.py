@@ -58,7 +58,8 @@ def build_solve_tab(shelf: ModelShelf) -> None:
         **SOLVING,
     }
     solve.click(partial(solve_boxes, shelf), [*boxes, model], results, **event)
-    model.change(solve_again, [*boxes, model], results, **event | {"show_progress": "minimal"})
+    slow_event: dict[str, Any] = event | {"show_progress": "minimal"}
+    model.change(solve_again, [*boxes, model], results, **slow_event)
     clear.click(lambda: ("", "", INVITATION_HTML), None, [*boxes, results], **event)
     for button, example in zip(examples, EXAMPLES, strict=True):
         button.click(partial(solve_example, example.problem), model, [*boxes, results], **event)
