@@ -1,5 +1,6 @@
 """The Solve tab and the /solve endpoint."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -68,6 +69,8 @@ def build_solve_tab(shelf: ModelShelf) -> None:
 def add_solve_endpoint(shelf: ModelShelf) -> None:
     def solve(text: str) -> dict[str, Any]:
         """Solve one math word problem in Chinese or English. A refused text gives {"text", "error"}."""
+        if isinstance(text, str):  # half an emoji cannot be sent back as JSON
+            text = re.sub("[\ud800-\udfff]", "\ufffd", text)
         try:
             return shelf.get().solve(text).to_dict()
         except SolverError as error:

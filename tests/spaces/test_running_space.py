@@ -18,12 +18,14 @@ from tests.served_app import START_SECONDS, WAIT_MILLISECONDS, free_port
 
 ROOT = Path(__file__).parents[2]
 SPACE = "tester/demo"
-# Hugging Face's `spaces` package starts without a GPU, but not without the version of a CUDA build of torch.
+# Hugging Face's `spaces` package starts without a GPU, but it looks for these parts of torch's CUDA build.
 CLAIM_CUDA = """
 import os
 if "SPACES_ZERO_GPU" in os.environ:
     import torch
     torch.version.cuda = torch.version.cuda or "13.0"
+    torch._C._cuda_init = getattr(torch._C, "_cuda_init", None)
+    torch.cuda._is_in_bad_fork = bool  # gives False, and unlike the CPU build's lambda it can be pickled
 """
 PROBLEM = "小明有12个苹果，吃了5个，还剩多少个？"
 
@@ -45,6 +47,7 @@ def space_environment(hub, home, port):
         "PATH",
         "LANG",
         "OMP_NUM_THREADS",
+        "MWP_OFFLINE",
         "HF_ENDPOINT",
         "HF_HUB_DISABLE_XET",
         "GRADIO_ANALYTICS_ENABLED",

@@ -70,7 +70,7 @@ def test_resume_needs_a_run(train_tiny):
 
 def test_resume_refuses_other_settings(train_tiny, trained, tmp_path):
     shutil.copytree(trained, tmp_path / "model")
-    assert "has epochs = 8.0, not 9.0" in train_tiny("--resume", epochs=9).error
+    assert "has epochs = 12.0, not 9.0" in train_tiny("--resume", epochs=9).error
     assert "has name = 'tiny', not 'mwp-bert'" in train_tiny("--resume", recipe="mwp-bert").error
 
 
