@@ -145,7 +145,8 @@ def build_compare_tab(db: Path) -> None:
                 gr.Dropdown([], label=f"条目 Entry {letter}", interactive=True, min_width=260)
                 for letter in "AB"
             ]
-        result = panel("comparison", script=_SCRIPT)
+        waiting = notice("info", both("正在读取题目……", "Reading the problems…"))
+        result = panel("comparison", waiting, script=_SCRIPT)
 
     def turn_to(first: str | None, second: str | None, chosen: gr.SelectData) -> str:
         page = chosen.index if isinstance(chosen.index, int) else 0

@@ -6,7 +6,7 @@ from tests.train.samples import record_of, weights_of
 from train.mlm import corrupt
 from train.recipe import load_recipe
 
-MLM = {"objective": "mlm", "learning_rate": 1e-2, "epochs": 12, "evaluations_per_epoch": 0.01}
+MLM = {"objective": "mlm", "learning_rate": 5e-3, "epochs": 30, "evaluations_per_epoch": 0.01}
 
 
 def test_a_tenth_is_masked_a_tenth_replaced_and_the_ends_stay():
