@@ -25,7 +25,8 @@ _LANGUAGES = {"zh": "Chinese", "en": "English"}
 _USAGE = """```python
 from solver import Solver  # from the package mwp-solver
 
-solution = Solver.from_pretrained("user/name").solve("{text}")  # this repository, or its folder
+solver = Solver.from_pretrained("user/name")  # this repository, or its folder
+solution = solver.solve("{text}")
 print(solution.expression, solution.answer, solution.confidence)
 ```"""
 _EXAMPLES = {
