@@ -124,4 +124,5 @@ def build_worksheet_tab(shelf: ModelShelf) -> None:
     event: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
     solving = start.click(solve_all, [upload, suffix, model, *fields], outputs, **event, **WORKSHEETS)
     stop.click(lambda: showing(report.STOPPED_HTML), None, outputs, cancels=solving, **event)
-    upload.change(lambda: showing(report.INVITATION_HTML), None, outputs, cancels=solving, **event)
+    # Not on change: an upload's own event could arrive late and cancel the solving that follows it.
+    upload.clear(lambda: showing(report.INVITATION_HTML), None, outputs, cancels=solving, **event)
