@@ -4,9 +4,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import click
-from scipy.stats import binomtest
 from tabulate import tabulate
 
+from leaderboard.metric import score_of
 from solver import Solver, SolverError
 from solver.datasets import EVERYDAY_SUITE, TEST_SETS, load_test_set
 from solver.expression import is_right
@@ -33,8 +33,8 @@ def percent(flags: list[bool]) -> str:
 
 
 def interval(flags: list[bool]) -> str:
-    low, high = binomtest(sum(flags), len(flags)).proportion_ci(method="wilson")
-    return f"{100 * low:.0f}–{100 * high:.0f}"
+    score = score_of(flags)
+    return f"{score.low:.0f}–{score.high:.0f}"
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:
