@@ -1,7 +1,8 @@
 """An LSTM that writes the tree in prefix order and copies quantities (Tan et al., equations 1 to 8).
 
 The paper leaves σ open: here it is tanh in equation 1, as in Gu et al. (2016), and the identity in
-equation 4, where a bounded σ would flatten the attention. Its bias b there cancels in the softmax.
+equation 4, where a bounded σ would flatten the attention. Both are scaled down by the size, or a few
+steps of training saturate the softmax. The bias b of equation 4 cancels in it.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from torch import Tensor, nn
 from solver.models.choices import grouped_log_probabilities, target_loss
 from solver.models.config import SolverConfig
 from solver.models.encoder import Memory
-from solver.models.layers import Dropout
+from solver.models.layers import Dropout, linear
 
 
 class _Problems(NamedTuple):
@@ -32,16 +33,20 @@ class CopyDecoder(nn.Module):
         size = config.hidden_size
         self.vocabulary = len(config.operators) + len(config.constants)
         self.embedding = nn.Embedding(self.vocabulary + 1, config.target_size)  # the last is any copied token
+        self.start_token = nn.Parameter(torch.randn(config.target_size))
         self.dropout = Dropout(config.dropout)
-        self.initial = nn.Linear(size, 2 * size)
+        self.initial = linear(size, 2 * size, gain=2.0)
         self.copy = nn.Linear(size, size, bias=False)
         self.attend = nn.Linear(size, size, bias=False)
-        self.generate = nn.Linear(size, self.vocabulary)
-        self.fuse = nn.Linear(config.target_size + 2 * size, size, bias=False)
+        self.generate = linear(size, self.vocabulary)
+        self.fuse = linear(config.target_size + 2 * size, size, bias=False)
         self.cell = nn.LSTMCell(size, size)
+        nn.init.normal_(self.cell.weight_ih, std=size**-0.5)
+        nn.init.orthogonal_(self.cell.weight_hh)
 
     def prepare(self, memory: Memory, quantity_words: Tensor, groups: Tensor) -> _Problems:
-        keys = self.copy(memory.states).tanh(), self.attend(memory.states)
+        size = memory.states.size(-1)
+        keys = self.copy(memory.states).tanh() / size**0.25, self.attend(memory.states) / size**0.5
         return _Problems(memory, *keys, quantity_words, groups)
 
     def _read(self, problems: _Problems, states: Tensor) -> tuple[Tensor, Tensor]:
@@ -54,13 +59,18 @@ class CopyDecoder(nn.Module):
         scores = torch.cat([self.generate(s), copy.gather(1, problems.quantity_words)], -1)  # (7)
         return scores, reads.flatten(1)
 
-    def _update(self, states: Tensor, reads: Tensor, picked: Tensor) -> Tensor:
-        token = self.embedding(picked.clamp(0, self.vocabulary))
+    def _embed(self, picked: Tensor) -> Tensor:
+        return self.embedding(picked.clamp(0, self.vocabulary))
+
+    def _update(self, states: Tensor, reads: Tensor, token: Tensor) -> Tensor:
         fused = self.fuse(self.dropout(torch.cat([token, reads], -1)))
         return torch.cat(self.cell(fused, states.chunk(2, -1)), -1)  # (8)
 
     def _initial(self, problems: _Problems) -> Tensor:
-        return self.initial(problems.memory.mean()).tanh()
+        """After one step on a start token, so that the first choice too is made on a reading of the text."""
+        states = self.initial(problems.memory.mean()).tanh()
+        _, reads = self._read(problems, states)
+        return self._update(states, reads, self.start_token.expand(len(states), -1))
 
     def loss(self, problems: _Problems, targets: Tensor) -> Tensor:
         """`targets` is [B, nodes]: choices in prefix order, padded with -1."""
@@ -68,7 +78,7 @@ class CopyDecoder(nn.Module):
         for picked in targets.T:
             scores, reads = self._read(problems, states)
             steps.append(scores)
-            states = self._update(states, reads, picked)
+            states = self._update(states, reads, self._embed(picked))
         rows, places = (targets >= 0).nonzero().T
         return target_loss(torch.stack(steps, 1)[rows, places], problems.groups[rows], targets[rows, places])
 
@@ -84,4 +94,4 @@ class CopyDecoder(nn.Module):
     def advance(
         self, problems: _Problems, rows: Tensor, states: Sequence[Tensor], carried: Tensor, picked: Tensor
     ) -> list[Tensor]:
-        return list(self._update(torch.stack(list(states)), carried, picked))
+        return list(self._update(torch.stack(list(states)), carried, self._embed(picked)))

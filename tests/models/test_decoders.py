@@ -81,16 +81,18 @@ def plain_tree_log_probability(model, problem, choices):
 def plain_copy_log_probability(model, problem, choices):
     d, m = model.decoder, memory_of(model, problem)
     s, cell = torch.tanh(d.initial(m.mean(0))).chunk(2)
-    total = 0
-    for choice in choices:
-        u = torch.stack([torch.tanh(m_i @ d.copy.weight.T) @ s for m_i in m])  # (1)
+    total, size = 0, len(s)
+    for choice in [None, *choices]:  # None is the start token
+        u = torch.stack([torch.tanh(m_i @ d.copy.weight.T) @ s for m_i in m]) / size**0.25  # (1)
         b = sum(q_i * m_i for q_i, m_i in zip(u.softmax(0), m, strict=True))  # (2), (3)
-        v = torch.stack([m_i @ d.attend.weight.T @ s for m_i in m])  # (4)
+        v = torch.stack([m_i @ d.attend.weight.T @ s for m_i in m]) / size**0.5  # (4)
         c = sum(d_i * m_i for d_i, m_i in zip(v.softmax(0), m, strict=True))  # (5), (6)
-        p = d.generate.weight @ s + d.generate.bias  # (7)
-        equal = [n for n, group in enumerate(problem.groups) if group == choice]
-        total += torch.cat([p, u[problem.quantity_words]]).softmax(0)[equal].sum().log()
-        e = d.embedding.weight[min(choice, d.vocabulary)]
+        e = d.start_token
+        if choice is not None:
+            p = d.generate.weight @ s + d.generate.bias  # (7)
+            equal = [n for n, group in enumerate(problem.groups) if group == choice]
+            total += torch.cat([p, u[problem.quantity_words]]).softmax(0)[equal].sum().log()
+            e = d.embedding.weight[min(choice, d.vocabulary)]
         s, cell = d.cell(d.fuse.weight @ torch.cat([e, b, c]), (s, cell))  # (8)
     return total
 
