@@ -16,6 +16,7 @@ from leaderboard.settings import Settings, files_folder
 from solver import Solver, SolverError
 from solver.datasets import load_test_set
 from tests.leaderboard.boards import EN, answers, wait_for, write_rows
+from tests.served_app import serving
 
 
 def job_of(parent=None):
@@ -111,6 +112,18 @@ def test_when_the_worker_is_killed_its_job_ends_and_runs_again(board, tmp_path, 
     assert (board["A"].status, board["A"].results) == ("running", {})
     with service.running(board.path):  # as when the app starts
         wait_for(board.names)
+    assert (board["A"].attempts, board["A"].results[EN].score.correct) == (2, 7)
+
+
+def test_when_the_app_is_killed_the_next_start_scores_its_job(board, tmp_path):
+    with serving(tmp_path, "--db", board.path) as app:
+        board.submit_rows("A", answers(right=7))
+        job = job_of(app.process.pid)
+        app.process.kill()
+    wait_for(lambda: has_ended(job))
+    assert (board["A"].status, board["A"].results) == ("running", {})
+    with serving(tmp_path, "--db", board.path):
+        wait_for(lambda: "A" in board.names())
     assert (board["A"].attempts, board["A"].results[EN].score.correct) == (2, 7)
 
 
