@@ -8,7 +8,7 @@ import contextlib
 import json
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from solver import Solver, SolverError, find_quantities
 from solver.datasets import Problem, fit_expression, load_split, load_test_set
 from solver.errors import ExpressionError
 from solver.expression import Number, evaluate, from_prefix, is_right, walk
+from solver.text import PromptTable, default_prompt_table, read_problem
 from train.folder import RunFolder
 from train.history import read_any_config
 
@@ -94,15 +95,23 @@ def commonest_expression_score(source: str) -> dict[str, int]:
     return {"total": len(dev), "correct": correct}
 
 
+def need_of_a_constant(problem: Problem, prompts: PromptTable) -> str:
+    with contextlib.suppress(SolverError):
+        reading = read_problem(problem.text, prompts)
+        prompted = {quantity.value for prompt in reading.prompts for quantity in prompt.quantities}
+        for need, constants in ("none", PAPER_CONSTANTS), ("prompted", PAPER_CONSTANTS | prompted):
+            if problem.expression and fit_expression(problem.expression, reading.quantities, constants):
+                return need
+    return "other"
+
+
 def scores_by_need_of_a_constant(out: Path) -> dict[str, Counter[str]]:
-    problems = load_test_set("ape-zh").problems
+    problems, prompts = load_test_set("ape-zh").problems, PromptTable(default_prompt_table())
     solutions = Solver.from_pretrained(out).solve_batch(problem.text for problem in problems)
-    scores = {"needs a constant": Counter[str](), "needs none": Counter[str]()}
+    scores = defaultdict[str, Counter[str]](Counter)
     for problem, solution in zip(problems, solutions, strict=True):
-        quantities = find_quantities(problem.text)
-        plain = problem.expression and fit_expression(problem.expression, quantities, PAPER_CONSTANTS)
         right = not isinstance(solution, SolverError) and is_right(solution.answer, problem.answer)
-        scores["needs none" if plain else "needs a constant"].update(total=1, correct=int(right))
+        scores[need_of_a_constant(problem, prompts)].update(total=1, correct=int(right))
     return scores
 
 
