@@ -35,7 +35,8 @@ class Run(NamedTuple):
 
 
 _BRIEF = "train_size=5000 epochs=1 batch_size=16 warmup_share=0.1 dev_size=500"
-_FASTER = f"{_BRIEF} learning_rate=1e-3 encoder_learning_rate=5e-5"
+# In 300 steps of AdamW, the new BiLSTM and decoder learn little more than the commonest expression.
+_FASTER = f"{_BRIEF} optimizer=shampoo learning_rate=2e-3 decay_share=0.6 encoder_learning_rate=3e-5"
 _ONE_PASS = "One pass over 5,000 problems on a CPU. Far below what the full recipe reaches."
 _COPY = "decoder=copy marks_used=false operators=+,-,*,/ choose_by=tree epochs=3 max_nodes=61 dev_size=500"
 _THREE_PASSES = "The compact encoder with the copy decoder, three epochs on a CPU."
