@@ -37,17 +37,17 @@ def to_infix(tree: Tree) -> str:
 
 def _operand(parent: Operation, child: Tree, on_right: bool) -> str:
     text = to_infix(child)
-    return f"({text})" if _needs_brackets(parent.operator, child, on_right) else text
+    return f"({text})" if _needs_brackets(parent.operator, child, text, on_right) else text
 
 
-def _needs_brackets(operator: str, child: Tree, on_right: bool) -> bool:
+def _needs_brackets(operator: str, child: Tree, text: str, on_right: bool) -> bool:
     if isinstance(child, Number):
-        is_fraction = "/" in label(child)
+        is_fraction = "/" in text
         if child.value < 0 and (on_right or operator == "^"):
             return True
         return is_fraction and (operator == "^" or (operator == "/" and on_right))
     if operator == "^" or _PRECEDENCE[child.operator] < _PRECEDENCE[operator]:
         return True
-    if on_right and to_infix(child).startswith("-"):
+    if on_right and text.startswith("-"):
         return True
     return on_right and operator in "-/" and _PRECEDENCE[child.operator] == _PRECEDENCE[operator]

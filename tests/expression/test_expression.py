@@ -119,3 +119,11 @@ def test_formatted_numbers_are_exact(value):
 )
 def test_the_rule_for_a_right_answer(predicted, gold, right):
     assert is_right(Fraction(predicted), Fraction(gold)) == right
+
+
+def test_a_long_chain_to_the_right_is_written_out():
+    """Writing each right operand twice would take 2^60 steps."""
+    one = tree = Number(Fraction(1))
+    for _ in range(60):
+        tree = Operation("+", one, tree)
+    assert to_infix(tree) == " + ".join("1" * 61)
