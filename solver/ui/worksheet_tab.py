@@ -2,8 +2,10 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,9 +46,17 @@ _CHOICES = {
 }
 
 
+@dataclass
+class _Run:
+    """One visitor's solving. It draws its own end: after Gradio's `cancels`, late progress may still come."""
+
+    active: bool = False
+    parting_html: str | None = None  # set to ask it to stop
+
+
 def solve_upload(
     shelf: ModelShelf, upload: Path, suffix: str, model: str | None, options: ReadOptions
-) -> Iterator[tuple[str, Path | None]]:
+) -> Generator[tuple[str, Path | None], None, None]:
     """Yields progress, and last the report with the file, which lasts until the generator goes on."""
     yield report.progress_html(), None
     worksheet = open_worksheet(upload, options)
@@ -110,19 +120,37 @@ def build_worksheet_tab(shelf: ModelShelf) -> None:
         offer = gr.update(value=str(file) if file else None, visible=bool(file))
         return html, gr.update(interactive=not running), gr.update(visible=running), offer
 
-    def solve_all(path: str | None, suffix: str, model: str, *options: str) -> Iterator[tuple[Any, ...]]:
+    def solve_all(
+        run: _Run, path: str | None, suffix: str, model: str, *options: str
+    ) -> Iterator[tuple[Any, ...]]:
         if not path:
             yield showing(report.NO_FILE_HTML)
             return
+        run.active = True
         try:
-            for html, file in solve_upload(shelf, Path(path), suffix, model, _read_options(*options)):
-                yield showing(html, running=not file, file=file)
+            with closing(solve_upload(shelf, Path(path), suffix, model, _read_options(*options))) as updates:
+                for html, file in updates:
+                    if run.parting_html:
+                        yield showing(run.parting_html)
+                        return
+                    yield showing(html, running=not file, file=file)
         except SolverError as error:
             yield showing(report.refusal_html(error))
+        finally:
+            run.active = False
 
-    outputs = [results, start, stop, download]
+    def begin(run: _Run) -> None:
+        run.parting_html = None
+
+    def leave(html: str, run: _Run) -> Any:
+        run.parting_html = html
+        return gr.skip() if run.active else showing(html)
+
+    state, outputs = gr.State(_Run()), [results, start, stop, download]
     event: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
-    solving = start.click(solve_all, [upload, suffix, model, *fields], outputs, **event, **WORKSHEETS)
-    stop.click(lambda: showing(report.STOPPED_HTML), None, outputs, cancels=solving, **event)
-    # Not on change: an upload's own event could arrive late and cancel the solving that follows it.
-    upload.clear(lambda: showing(report.INVITATION_HTML), None, outputs, cancels=solving, **event)
+    start.click(begin, state, None, **event).then(
+        solve_all, [state, upload, suffix, model, *fields], outputs, **event, **WORKSHEETS
+    )
+    stop.click(partial(leave, report.STOPPED_HTML), state, outputs, **event)
+    # Not on change: an upload's own event could arrive late and stop the solving that follows it.
+    upload.clear(partial(leave, report.INVITATION_HTML), state, outputs, **event)
