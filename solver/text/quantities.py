@@ -67,9 +67,8 @@ def _negates(sign: re.Match[str], found: Found, previous_end: int) -> bool:
     if sign["fu"]:
         return not (left.endswith(tuple("胜欺肩担背正抱")) or text.startswith(_GAMES, found.end))
     if _OPENS_A_VALUE.search(left):
-        return not (
-            sign["gap"] and left.rstrip().endswith((":", ",")) and not _DEGREES.match(text, found.end)
-        )
+        pauses = (":", ",") if sign["gap"] else (",",) if sign["minus"] else ()
+        return not left.rstrip().endswith(pauses) or bool(_DEGREES.match(text, found.end))
     if _ENDS_AN_OPERAND.search(left):
         return False
     if _DEGREES.match(text, found.end):
