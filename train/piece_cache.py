@@ -16,14 +16,15 @@ from solver.paths import cache_dir
 
 
 class PieceCache:
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: Encoder, bfloat16: bool = False) -> None:
+        self.encoder, self.bfloat16 = encoder, bfloat16
         # A piece is known by its embedding, so that differently pruned vocabularies share the cache.
         embeddings = _rounded(encoder.transformer.get_input_embeddings().weight)
         self.piece_keys = np.array([hashlib.sha256(row).digest()[:8] for row in embeddings], dtype="V8")
         folder = cache_dir() / "pieces"
         folder.mkdir(parents=True, exist_ok=True)
-        self.db = sqlite3.connect(folder / f"{_fingerprint(encoder)}.db", timeout=600)
+        name = _fingerprint(encoder) + ("-bfloat16" if bfloat16 else "")
+        self.db = sqlite3.connect(folder / f"{name}.db", timeout=600)
         self.db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             "CREATE TABLE IF NOT EXISTS states (pieces BLOB PRIMARY KEY, states BLOB)"
@@ -59,7 +60,8 @@ class PieceCache:
     @torch.no_grad()
     def _compute(self, texts: list[np.ndarray]) -> dict[bytes, bytes]:
         piece_ids = padded(texts, -1).to(self.encoder.transformer.device)
-        states = self.encoder.read_pieces(piece_ids).half().cpu().numpy()
+        with torch.autocast("cpu", enabled=self.bfloat16):
+            states = self.encoder.read_pieces(piece_ids).half().cpu().numpy()
         return {self._key(text): row[: len(text)].tobytes() for text, row in zip(texts, states, strict=True)}
 
 

@@ -91,6 +91,7 @@ class Recipe:
     max_grad_norm: float = 1.0
     dropout: float = 0.1
     word_dropout: float = 0.0
+    cpu_bfloat16: bool = False  # mixed precision on a CPU that has the instructions
     seed: int = 1
 
     # Watching

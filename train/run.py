@@ -20,7 +20,7 @@ from train.history import new_record
 from train.mlm import MaskedTrainer
 from train.piece_cache import PieceCache
 from train.recipe import Recipe, RecipeError
-from train.trainer import RecipeTrainer, Results
+from train.trainer import RecipeTrainer, Results, uses_cpu_bfloat16
 
 
 def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, deadline: float | None) -> tuple[bool, bool]:
@@ -61,7 +61,10 @@ class SolverTrainer(RecipeTrainer):
         self.dev_sets = {name: DevSet(problems, self.inputs) for name, problems in corpus.dev.items()}
         self.collate = PieceCache(model.encoder).collate if recipe.frozen else collate
         self.inherited_weights = model.config.answer_weights  # serve where dev is too small to fit new ones
-        collator = functools.partial(collate_examples, collate=self.collate)
+        for_training = self.collate
+        if recipe.frozen and uses_cpu_bfloat16(recipe):  # dev stays in float32, as the model is served
+            for_training = PieceCache(model.encoder, bfloat16=True).collate
+        collator = functools.partial(collate_examples, collate=for_training)
         super().__init__(model, recipe, folder, rows, sampler, collator)
 
     def measure(self) -> Results:

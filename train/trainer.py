@@ -151,9 +151,15 @@ def _metrics(results: Results) -> dict[str, float]:
     return by_set | {"eval_accuracy": mean_percent(results)}
 
 
+def uses_cpu_bfloat16(recipe: Recipe) -> bool:
+    """Without the instructions, torch's LSTM is slower in bfloat16, or fails."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases of torch cannot tell
+    return recipe.cpu_bfloat16 and bool(capabilities.get("avx512_bf16")) and not torch.cuda.is_available()
+
+
 def training_arguments(recipe: Recipe, folder: RunFolder, rows_per_epoch: int) -> TrainingArguments:
     cuda = torch.cuda.is_available()
-    bf16 = cuda and torch.cuda.is_bf16_supported(including_emulation=False)
+    bf16 = torch.cuda.is_bf16_supported(including_emulation=False) if cuda else uses_cpu_bfloat16(recipe)
     arguments = TrainingArguments(
         output_dir=str(folder.state),
         num_train_epochs=recipe.epochs,

@@ -60,3 +60,20 @@ def test_the_model_learns_in_mixed_precision(train_tiny, monkeypatch, decoder):
     )
     record = record_of(train_tiny(decoder=decoder, pool_words=True, word_features=True, epochs=12).folder)
     assert record["dev"]["class.csv"]["correct"] >= 9
+
+
+@pytest.mark.parametrize("has_instructions", [True, False])
+def test_cpu_bfloat16_is_used_only_where_the_processor_has_it(
+    train_tiny, monkeypatch, tmp_path, has_instructions
+):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": has_instructions})
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    settings = {"frozen": True, "piece_size": 4, "epochs": 1}
+
+    def weights(name, **more):
+        return (train_tiny(out=tmp_path / name, **settings, **more).folder / "model.safetensors").read_bytes()
+
+    before = weights("before")
+    assert (weights("mixed", cpu_bfloat16=True) != before) == has_instructions
+    assert weights("after") == before  # the cache keeps the two precisions apart
