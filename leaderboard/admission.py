@@ -35,14 +35,23 @@ def admit(db: Database, entry: Entry, by_operator: bool) -> Entry:
         # The operator may repeat a shipped run, to check it or to replace it.
         if (other.results or other.waiting) and not (by_operator and (other.shipped or other.hidden))
     ]
-    for other in others:
-        if other.name.casefold() == entry.name.casefold():
-            return _continued(other, entry)
+    if namesake := next((other for other in others if other.name.casefold() == entry.name.casefold()), None):
+        entry = _continued(namesake, entry)
     for other in others:
         # Two systems may well give the same answers, so equal predictions are no duplicate.
-        if entry.kind != "predictions" and _same_system(other, entry) and not _new_sets(other, entry):
+        if other is not namesake and entry.kind != "predictions" and _repeats(other, entry):
             raise _duplicate(other)
     return entry
+
+
+def _repeats(earlier: Entry, entry: Entry) -> bool:
+    """It adds nothing, or the two would share a ranking. Someone's partial run keeps no full one out."""
+    shared = set(entry.sets).intersection(
+        earlier.sets if earlier.waiting else suites.current_results(earlier)
+    )
+    return _same_system(earlier, entry) and (
+        not _new_sets(earlier, entry) or any(map(shared.issuperset, suites.SUITES.values()))
+    )
 
 
 def _continued(earlier: Entry, entry: Entry) -> Entry:
@@ -62,7 +71,8 @@ def _continued(earlier: Entry, entry: Entry) -> Entry:
         raise RefusedSubmission(f"{earlier.name!r} is still being scored: add more sets when it is done.")
     return replace(
         earlier,
-        sets=suites.expand(earlier.sets + entry.sets),
+        sets=suites.expand([*earlier.results, *earlier.missing, *entry.sets]),
+        kept_sets=list(suites.current_results(earlier)),
         seen_sets=suites.expand(earlier.seen_sets + entry.seen_sets),
         hub_id=entry.hub_id,
         hub_commit=entry.hub_commit,

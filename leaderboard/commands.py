@@ -192,8 +192,8 @@ def hide(name: str, undo: bool, db: Path | None) -> None:
 def rescore(stored: bool, db: Path | None) -> None:
     failed = []
     with _board(db, changes=True) as database:
-        for queued in jobs.enqueue_all_again(database, run_models=not stored):
-            entry = _scored(database, db, queued)
+        for earlier in store.visible(database):  # one at a time, which leaves the queue open to visitors
+            entry = _scored(database, db, jobs.enqueue_again(database, earlier.id, run_models=not stored))
             _warn_of_missing(entry.missing)
             click.echo(f"{entry.name}: {entry.error or 'scored again'}")
             failed += [entry.name] * (entry.status == "failed")

@@ -48,6 +48,12 @@ def create_tables(db: Database) -> None:
     db.table("record_files").create({"path": str, "version": str, "entry_id": str}, pk="path")
 
 
+@migrations()
+def add_hidden_at_and_kept_sets(db: Database) -> None:
+    db.table("entries").add_column("hidden_at", str, not_null_default="")
+    db.table("entries").add_column("kept_sets", str, not_null_default="[]")
+
+
 @contextmanager
 def connect(path: Path) -> Iterator[Database]:
     """A connection for this thread, to a file that is created or migrated as needed."""

@@ -76,6 +76,7 @@ class Entry:
     label: str = ""  # the operator's note on what the run is, such as "short run"
     shipped: bool = False
     hidden: bool = False
+    hidden_at: str = ""  # when `hidden` last changed
 
     hub_id: str = ""
     hub_commit: str = ""
@@ -93,6 +94,7 @@ class Entry:
 
     status: Status = "queued"
     run_model: bool = True  # if not, the job only marks the stored predictions
+    kept_sets: list[str] = field(default_factory=list)  # where stored predictions serve even so
     attempts: int = 0
     progress: float = 0.0
     error: str = ""

@@ -29,11 +29,11 @@ def run(request: Request, report: Callable[[float], object] = lambda share: None
     if not test_sets:
         raise RefusedSubmission(f"No test set can be scored. {next(iter(missing.values()))}")
     outcome = Outcome({}, request.predictions, missing)
-    if request.entry.run_model:
+    unanswered = {name: each for name, each in test_sets.items() if name not in request.entry.kept_sets}
+    if request.entry.run_model and unanswered:
         model = running_models.load(request)
-        outcome.predictions, outcome.problems_per_second = running_models.predict(
-            model, test_sets, deadline, report
-        )
+        answers, outcome.problems_per_second = running_models.predict(model, unanswered, deadline, report)
+        outcome.predictions = request.predictions | answers
         outcome.parameters, outcome.hardware = model.parameters, running_models.hardware(model.device)
     outcome.results, outcome.predictions = scoring.score(test_sets, outcome.predictions)
     return outcome

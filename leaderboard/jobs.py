@@ -50,14 +50,14 @@ def enqueue(db: Database, entry: Entry, predictions: Predictions | None = None) 
     return entry
 
 
-def enqueue_all_again(db: Database, run_models: bool) -> list[Entry]:
+def enqueue_again(db: Database, entry_id: str, run_models: bool) -> Entry:
     """Only a model on the Hub can run again: of the rest, the board keeps just the predictions."""
     with transaction(db):
-        return [
-            enqueue(db, replace(entry, run_model=run_models and bool(entry.hub_id) and not entry.shipped))
-            for entry in store.visible(db)
-            if not entry.waiting
-        ]
+        entry = store.find(db, entry_id)
+        if entry.waiting:
+            return entry
+        run_model = run_models and bool(entry.hub_id) and not entry.shipped
+        return enqueue(db, replace(entry, run_model=run_model, kept_sets=[]))
 
 
 def claim(db: Database, entry_id: str | None = None) -> Entry | None:

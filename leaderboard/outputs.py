@@ -10,6 +10,8 @@ from solver.expression import Operation, evaluate, parse, to_infix
 
 _MARKER = re.compile(r"####|\\boxed\{|answer\s*(?:is|:)|答案?\s*[:是为]", re.IGNORECASE)
 _LATEX_FRACTION = re.compile(r"\\d?frac\{(\d+)\}\{(\d+)\}")
+_LATEX_SIGNS = {r"\times": "*", r"\cdot": "*", r"\div": "/", r"\%": "%", "{,}": ",", "$": ""}
+_ASIDE = re.compile(r"(?<=[\d%)\]]) *[(\[].*")  # as in "18 (9 × 2)"
 _SIGN = r"(?:(?<![A-Za-z\d)])[-−])?"  # a hyphen after a word is no minus
 _ARITHMETIC = re.compile(_SIGN + r"[(\[]*\.?\d(?:[\d +\-−*/×÷^%()\[\]]|\.(?=\d)|,(?=\d{3}(?!\d)))*")
 _NUMBER = re.compile(_SIGN + r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
@@ -25,7 +27,9 @@ def read_expression(text: str) -> Prediction:
 
 def read_output(output: str) -> Prediction:
     """The arithmetic after the last "the answer is" or the like; without such words, the last arithmetic."""
-    text = unicodedata.normalize("NFKC", output).replace("$", "")
+    text = unicodedata.normalize("NFKC", output)
+    for latex, sign in _LATEX_SIGNS.items():
+        text = text.replace(latex, sign)
     text = _TIMES.sub(" * ", _LATEX_FRACTION.sub(r"(\1/\2)", text))
     spans = list(_ARITHMETIC.finditer(text))
     if not spans:
@@ -40,10 +44,14 @@ def read_output(output: str) -> Prediction:
 
 
 def _read_span(span: str) -> Prediction:
-    try:
-        parse(span)
-    except ExpressionError:
-        span = (_NUMBER.findall(span) or [""])[-1]
+    readings = span, _ASIDE.sub("", span), *_NUMBER.findall(span)[-1:]
     with suppress(ExpressionError):
-        return read_expression(span)
+        return read_expression(next(filter(_parses, readings), ""))
     return Prediction()
+
+
+def _parses(text: str) -> bool:
+    with suppress(ExpressionError):
+        parse(text)
+        return True
+    return False

@@ -52,14 +52,17 @@ def decode(data: bytes, origin: str) -> Record:
 
 
 def absorb(db: Database, record: Record) -> None:
-    """Take the record unless the database has the same revision of its entry, or a later one."""
+    """The later revision counts. So does the later hiding, which may cross a result on another machine."""
     with transaction(db):
-        present = store.get(db, record.entry.id)
-        if present and present.revision >= record.entry.revision:
-            return
-        status = "queued" if record.entry.waiting else record.entry.status
-        store.save(db, replace(record.entry, status=status), record.predictions)
-        mark_saved(db, record.entry)
+        kept = present = store.get(db, record.entry.id)
+        if kept is None or kept.revision < record.entry.revision:
+            kept = replace(record.entry, status="queued" if record.entry.waiting else record.entry.status)
+            store.save(db, kept, record.predictions)
+            mark_saved(db, kept)
+        for other in filter(None, (present, record.entry)):
+            if other.hidden_at > kept.hidden_at:
+                merged = replace(kept, hidden=other.hidden, hidden_at=other.hidden_at)
+                store.save(db, replace(merged, revision=kept.revision + 1))
 
 
 def mark_saved(db: Database, entry: Entry) -> None:

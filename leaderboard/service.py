@@ -66,7 +66,8 @@ def _keep_records(path: Path, repo: str, tried: threading.Event, stop: threading
         last_round = stop.is_set()
         try:
             with connect(path) as db:
-                if time.monotonic() >= next_pull and not last_round:
+                # Also before each push, which would otherwise write over the operator's change.
+                if records.unsaved(db) or (time.monotonic() >= next_pull and not last_round):
                     hub_records.pull(db, repo)
                     next_pull = time.monotonic() + PULL_SECONDS
                 hub_records.push(db, repo)

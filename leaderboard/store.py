@@ -9,11 +9,11 @@ from typing import Any
 from sqlite_utils import Database
 
 from leaderboard.database import transaction
-from leaderboard.entry import SCORES, Entry, Predictions, Result, predictions_from
+from leaderboard.entry import SCORES, Entry, Predictions, Result, now, predictions_from
 from leaderboard.errors import LeaderboardError
 
 _COLUMNS = [field.name for field in fields(Entry) if field.name != "results"]
-_JSON_COLUMNS = ("sets", "seen_sets", "missing")
+_JSON_COLUMNS = ("sets", "seen_sets", "kept_sets", "missing")
 _FLAGS = ("shipped", "hidden", "run_model")
 
 
@@ -93,4 +93,11 @@ def delete(db: Database, entry_id: str) -> None:
 
 
 def set_hidden(db: Database, entry_id: str, hidden: bool) -> None:
-    db.execute("update entries set hidden = ?, revision = revision + 1 where id = ?", [hidden, entry_id])
+    db.execute(
+        "update entries set hidden = ?, hidden_at = ?, revision = revision + 1 where id = ?",
+        [hidden, now(), entry_id],
+    )
+
+
+def is_hidden(db: Database, entry_id: str) -> bool:
+    return bool(db.table("entries").count_where("id = ? and hidden", [entry_id]))

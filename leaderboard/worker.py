@@ -32,7 +32,7 @@ OnProgress = Callable[[float], None]
 
 
 class _Stopped(Exception):
-    """The host is shutting down."""
+    """The host is shutting down, or the operator has hidden the entry."""
 
 
 def checkpoint_folder(database: Path, entry_id: str) -> Path:
@@ -91,9 +91,9 @@ class _Job:
                 outcome = self._outcome(Path(folder), polite)
         except RefusedSubmission as error:
             jobs.fail(self.db, self.entry.id, str(error))
-        except (_Stopped, KeyboardInterrupt):
+        except (_Stopped, KeyboardInterrupt) as cause:
             jobs.put_back(self.db, self.entry.id, count_attempt=False)
-            if self.stop.is_set():
+            if isinstance(cause, _Stopped):
                 return
             raise
         else:
@@ -148,7 +148,7 @@ class _Job:
                 if watched.memory_info().rss > gigabytes * GIGABYTE:
                     raise RefusedSubmission(f"Scoring needed more than the memory limit of {gigabytes:g} GB.")
             self._pass_on_progress(folder)
-            if self.stop.wait(POLL_SECONDS):
+            if self.stop.wait(POLL_SECONDS) or store.is_hidden(self.db, self.entry.id):
                 raise _Stopped
 
     def _pass_on_progress(self, folder: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
+from leaderboard import jobs
 from leaderboard.cli import cli
 from leaderboard.database import connect
 from leaderboard.export import short_count
@@ -119,6 +120,14 @@ def test_rescoring_runs_a_hub_model_again_and_a_failure_keeps_its_results(
     assert board.standings()[0].entry.results == results
     assert command("rescore", "--stored")[0] == 0
     assert (board["Tiny"].status, board["Tiny"].results) == ("done", results)
+
+
+def test_rescoring_takes_up_an_entry_that_an_interrupted_rescoring_left_waiting(command, board):
+    entry = board.scored("A", answers())
+    with connect(board.path) as db:
+        jobs.enqueue_again(db, entry.id, run_models=False)
+    assert command("rescore")[:2] == (0, "A: scored again\n")
+    assert board.waiting() == []
 
 
 def test_two_entries_are_compared(command, board):

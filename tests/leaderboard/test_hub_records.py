@@ -2,11 +2,11 @@
 
 import pytest
 
-from leaderboard import hub_records, service
+from leaderboard import hub_records, jobs, service
 from leaderboard.database import connect
 from leaderboard.errors import LeaderboardError
 from leaderboard.ui.parts import durability_notice
-from tests.leaderboard.boards import EN, Board, answers, wait_for
+from tests.leaderboard.boards import EN, PATIENCE_SECONDS, Board, answers, wait_for
 
 pytestmark = pytest.mark.usefixtures("jobs_here")
 
@@ -17,6 +17,7 @@ REPO = "tester/records"
 def repository(hub, monkeypatch):
     hub.add_repo(REPO, kind="dataset", private=True)
     monkeypatch.setenv("MWP_RECORDS_REPO", REPO)
+    monkeypatch.setattr(service, "PATIENCE_SECONDS", PATIENCE_SECONDS)
 
 
 @pytest.fixture
@@ -95,6 +96,29 @@ def test_the_operator_hides_an_entry_from_another_machine(board, new_disk, comma
     assert command("hide", "A", "--db", new_disk.path)[0] == 0
     pull(board)
     assert board.names() == []
+
+
+def test_hiding_a_waiting_entry_holds_though_the_app_has_scored_it_meanwhile(board, new_disk, command):
+    board.submit_rows("A", answers())
+    push(board)
+    command("hide", "A", "--db", new_disk.path)
+    board.work()
+    pull(board)
+    push(board)
+    pull(new_disk)
+    assert (board["A"].hidden, board["A"].status) == (True, "done")
+    assert new_disk.entries() == board.entries()
+
+
+def test_the_app_does_not_save_over_a_hiding_that_it_has_not_seen(board, new_disk, command, monkeypatch):
+    monkeypatch.setattr(service, "PUSH_SECONDS", 3600)
+    board.scored("A", answers())
+    with service.running(board.path):
+        command("hide", "A", "--db", new_disk.path)
+        with connect(board.path) as db:
+            jobs.enqueue_again(db, board["A"].id, run_models=False)
+    pull(third := Board(board.path.with_name("third.db")))
+    assert third["A"].hidden
 
 
 def test_a_damaged_record_is_skipped_with_a_warning(board, new_disk, hub, caplog):

@@ -120,7 +120,9 @@ def test_on_a_phone_entries_are_submitted_scored_ranked_and_compared(browser, ap
         expect(page.locator("#queue li", has_text="Upload tiny")).to_contain_text(
             "Not scored: math23k-zh", timeout=300_000
         )
-        expect(page.locator("#queue li", has_text="Upload gold")).to_contain_text("Everyday 100.0")
+        expect(page.locator("#queue li", has_text="Upload gold")).to_contain_text(
+            "Everyday 100.0", timeout=300_000
+        )
         assert fits_the_screen(page)
 
         open_tab(page, "Leaderboard")

@@ -140,6 +140,38 @@ def test_a_partial_run_is_completed_under_its_name_and_then_is_a_duplicate(board
         board.submit("Tiny", folder=tiny_checkpoint, sets=["everyday"])
 
 
+def test_adding_sets_runs_the_model_on_those_alone(board, tiny_checkpoint, monkeypatch):
+    asked, predict = [], running_models.predict
+
+    def spy(model, sets, *rest):
+        asked.append(list(sets))
+        return predict(model, sets, *rest)
+
+    monkeypatch.setattr(running_models, "predict", spy)
+    for name in EN, ZH:
+        board.submit("Tiny", folder=tiny_checkpoint, sets=[name])
+        board.work()
+    assert asked == [[EN], [ZH]]
+    assert board["Tiny"].results[EN].agreement.total
+
+
+def test_sets_whose_job_failed_are_not_asked_for_again(board, tiny_checkpoint):
+    board.submit("Tiny", folder=tiny_checkpoint, sets=[EN])
+    board.work()
+    with connect(board.path) as db:
+        jobs.fail(db, board.submit("Tiny", folder=tiny_checkpoint, sets=["wide"]).id, "too slow")
+    assert board.submit("Tiny", folder=tiny_checkpoint, sets=[ZH]).sets == [ZH, EN]
+
+
+def test_one_checkpoint_is_never_ranked_twice_in_a_suite(board, tiny_checkpoint):
+    board.submit("Part", folder=tiny_checkpoint, sets=[EN])
+    board.submit("Whole", folder=tiny_checkpoint, sets=["everyday"])
+    board.work()
+    for name, sets in ("More", ["everyday", "addsub-en"]), ("Part", [ZH]):
+        with pytest.raises(RefusedSubmission, match="already submitted as 'Whole'"):
+            board.submit(name, folder=tiny_checkpoint, sets=sets)
+
+
 def test_sets_that_were_missing_may_be_tried_again_only_under_the_same_name(
     board, tiny_checkpoint, no_public_data
 ):

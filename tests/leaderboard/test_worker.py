@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from leaderboard import jobs, service, worker
+from leaderboard import jobs, service, store, worker
+from leaderboard.database import connect
 from leaderboard.entry import Entry
 from leaderboard.settings import Settings, files_folder
 from solver import Solver, SolverError
@@ -88,6 +89,17 @@ def test_a_killed_job_runs_again_and_shows_nothing_meanwhile(board):
     assert (board.waiting(), board.names(), board["A"].results) == (["A"], [], {})
     assert board.work() == 1
     assert [result.score.correct for result in board["A"].results.values()] == [7, 7]
+
+
+def test_hiding_an_entry_ends_its_job_and_undoing_that_queues_it_again(board):
+    entry = board.submit_rows("A", answers())
+    with running_job(board) as job, connect(board.path) as db:
+        job.suspend()  # so that it cannot finish first
+        store.set_hidden(db, entry.id, True)
+    assert has_ended(job) and not board.waiting()
+    with connect(board.path) as db:
+        store.set_hidden(db, entry.id, False)
+    assert (board.waiting(), board["A"].attempts) == (["A"], 0)
 
 
 def test_a_job_that_is_killed_again_and_again_fails_and_frees_the_queue(board):
