@@ -8,24 +8,22 @@ import contextlib
 import json
 import subprocess
 import sys
-from collections import Counter, defaultdict
-from fractions import Fraction
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from solver import Solver, SolverError, find_quantities
-from solver.datasets import Problem, fit_expression, load_split, load_test_set
+from benchmarks import constants
+from solver import find_quantities
+from solver.datasets import Problem, load_split
 from solver.errors import ExpressionError
 from solver.expression import Number, evaluate, from_prefix, is_right, walk
-from solver.text import PromptTable, default_prompt_table, read_problem
 from train.folder import RunFolder
 from train.history import read_any_config
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks/results/short_runs.json"
-PAPER_CONSTANTS = {Fraction(1), Fraction("3.14")}
 
 
 class Run(NamedTuple):
@@ -96,26 +94,6 @@ def commonest_expression_score(source: str) -> dict[str, int]:
     return {"total": len(dev), "correct": correct}
 
 
-def need_of_a_constant(problem: Problem, prompts: PromptTable) -> str:
-    with contextlib.suppress(SolverError):
-        reading = read_problem(problem.text, prompts)
-        prompted = {quantity.value for prompt in reading.prompts for quantity in prompt.quantities}
-        for need, constants in ("none", PAPER_CONSTANTS), ("prompted", PAPER_CONSTANTS | prompted):
-            if problem.expression and fit_expression(problem.expression, reading.quantities, constants):
-                return need
-    return "other"
-
-
-def scores_by_need_of_a_constant(out: Path) -> dict[str, Counter[str]]:
-    problems, prompts = load_test_set("ape-zh").problems, PromptTable(default_prompt_table())
-    solutions = Solver.from_pretrained(out).solve_batch(problem.text for problem in problems)
-    scores = defaultdict[str, Counter[str]](Counter)
-    for problem, solution in zip(problems, solutions, strict=True):
-        right = not isinstance(solution, SolverError) and is_right(solution.answer, problem.answer)
-        scores[need_of_a_constant(problem, prompts)].update(total=1, correct=int(right))
-    return scores
-
-
 def record(name: str, figures: dict[str, Any]) -> None:
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
     RESULTS.parent.mkdir(exist_ok=True)
@@ -134,7 +112,10 @@ def main(folder: Path, names: tuple[str, ...]) -> None:
         train(run, out)
         figures = {"dev": read_any_config(out)["training"]["dev"]}
         if name.startswith("prompts-"):
-            figures["ape-zh"] = scores_by_need_of_a_constant(out)
+            figures[constants.TEST_SET] = {
+                need: {"total": len(marks), "correct": sum(marks)}
+                for need, marks in constants.marks_by_need(out).items()
+            }
         record(name, figures)
         if run.description:
             ship(name, run, out)
