@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,6 +11,7 @@ from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
+from solver.hub import split_revision
 from solver.models.checkpoint import ENCODER_FIELDS, check_config
 from solver.models.config import SolverConfig
 from solver.models.inputs import InputEncoder
@@ -21,6 +23,7 @@ from train.recipe import FREE, SHAPE, Recipe, RecipeError, starting_checkpoint
 from train.vocabulary import common_words, prune
 
 _WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
+_BODY = re.compile(r"\b(embeddings|encoder)\.")
 
 
 def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, InputEncoder]:
@@ -73,11 +76,19 @@ def _config(settings: dict[str, Any]) -> SolverConfig:
         raise RecipeError(f"The settings do not describe a model: {error}.") from error
 
 
-def pretrained_tokenizer(name: str) -> Any:
+def _from_pretrained(kind: Any, name: str, **options: Any) -> Any:
+    """`name` is a folder or user/name[@revision]."""
+    folder = Path(name).expanduser()
+    place, revision = (str(folder), None) if folder.is_dir() else split_revision(name)
     try:
-        return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        raise _unavailable(name, error) from error
+        return kind.from_pretrained(place, revision=revision or "main", trust_remote_code=False, **options)
+    except (OSError, ValueError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise RecipeError(f"The pretrained model {name!r} could not be loaded: {cause}") from error
+
+
+def pretrained_tokenizer(name: str) -> Any:
+    return _from_pretrained(AutoTokenizer, name)
 
 
 def load_tokenizer(name: str) -> Tokenizer:
@@ -90,14 +101,11 @@ def load_tokenizer(name: str) -> Tokenizer:
 def load_pretrained(kind: Any, recipe: Recipe) -> Any:
     """`kind` is one of the Auto classes."""
     layers = {"num_hidden_layers": recipe.encoder_layers} if recipe.encoder_layers else {}
-    try:
-        return kind.from_pretrained(
-            recipe.encoder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False, **layers
-        )
-    except (OSError, ValueError, SafetensorError) as error:
-        raise _unavailable(recipe.encoder, error) from error
-
-
-def _unavailable(name: str, error: Exception) -> RecipeError:
-    cause = str(error).strip().partition("\n")[0]
-    return RecipeError(f"The pretrained model {name!r} could not be loaded: {cause}")
+    model, loading = _from_pretrained(
+        kind, recipe.encoder, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **layers
+    )
+    # transformers fills these with random numbers, which is right only for a new head.
+    if lacking := sorted(filter(_BODY.search, loading["missing_keys"])):
+        hint = " Lower encoder_layers." if layers else ""
+        raise RecipeError(f"The encoder {recipe.encoder} has no weights for {lacking[0]}.{hint}")
+    return model

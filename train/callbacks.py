@@ -1,4 +1,4 @@
-"""What happens between steps: reseeding, saving, stopping and showing progress."""
+"""What happens between steps: reseeding, checking, saving, stopping and showing progress."""
 
 import contextlib
 import os
@@ -14,6 +14,7 @@ from transformers import TrainerCallback, TrainerControl, TrainerState, Training
 
 from train.batches import MixSampler
 from train.folder import RunFolder
+from train.recipe import RecipeError
 
 
 class Repeatable(TrainerCallback):
@@ -27,6 +28,20 @@ class Repeatable(TrainerCallback):
 
     def on_step_begin(self, args: TrainingArguments, state: TrainerState, control: Any, **_: Any) -> None:
         torch.manual_seed((args.seed * 1_000_003 + state.global_step) * args.world_size + args.process_index)
+
+
+class Finite(TrainerCallback):
+    """Ends a diverged run before its step spoils the weights. In float16, the scaler skips such a step."""
+
+    def on_pre_optimizer_step(
+        self, args: TrainingArguments, state: TrainerState, control: Any, model: Any = None, **_: Any
+    ) -> None:
+        gradients = [weight.grad for weight in model.parameters() if weight.grad is not None]
+        if not args.fp16 and not torch.nn.utils.get_total_norm(gradients).isfinite():
+            raise RecipeError(
+                f"Training diverged at step {state.global_step + 1:,}. "
+                "Start again with a lower learning_rate or encoder_learning_rate."
+            )
 
 
 class Resumable(TrainerCallback):
@@ -115,6 +130,6 @@ class Progress(TrainerCallback):
         dev = [f"{key[5:]} {value:.1f}" for key, value in metrics.items() if key.startswith("eval_")]
         tqdm.write(f"Dev at epoch {state.epoch:.2f}: {', '.join(dev)}", file=sys.stderr)
 
-    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+    def close(self) -> None:
         if self.bar is not None:
             self.bar.close()

@@ -11,6 +11,7 @@ from huggingface_hub import EvalResult, ModelCardData
 from solver.datasets import SOURCES
 from solver.datasets.files import write_atomically
 from solver.errors import CheckpointError
+from solver.hub import split_revision
 from solver.models.checkpoint import CARD_FILE, CONFIG_FILE, MODEL_TYPE
 from train.corpus import STORIES
 from train.history import percent, read_any_config
@@ -108,7 +109,7 @@ def _metadata(config: Record, stages: list[Record], languages: list[str]) -> str
         license="cc-by-nc-4.0" if _NON_COMMERCIAL in data else None,
         library_name=MODEL_TYPE if solves else "transformers",
         tags=["math-word-problems", MODEL_TYPE if solves else "fill-mask"],
-        base_model=_base_model(stages) if "/" in _base_model(stages) else None,
+        base_model=split_revision(_base_model(stages))[0] if "/" in _base_model(stages) else None,
         datasets=[*(name for name in data if name in SOURCES), *hub_sets] or None,
         model_name=run.get("recipe", MODEL_TYPE),
         eval_results=results or None,

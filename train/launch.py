@@ -50,7 +50,7 @@ def launch(
             write_card(out)
             folder.finish()
         if not finished:
-            note(f"Stopped before the end. To go on: python -m train run {name} --out {out} --resume")
+            note("Stopped before the end. To go on, run the same command with --resume.")
         return Outcome(finished, interrupted)
 
 

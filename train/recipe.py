@@ -148,15 +148,20 @@ def load_recipe(name: str, changes: Iterable[str] = ()) -> Recipe:
     recipe = Recipe(Path(name).name.removesuffix(".toml"))
     for key, value in settings.items():
         recipe = _changed(recipe, key, value)
-    changed = set()
+    changed, sets = set(), set(recipe.data)
     for change in changes:
         key, equals, text = change.partition("=")
         if not equals:
             raise RecipeError(f"--set takes KEY=VALUE, not {change!r}.")
-        recipe = _set(recipe, key.strip(), text.strip())
-        changed.add(key.strip())
-    if "data" in changed and "dev" not in changed:  # the file's dev sets were chosen for the file's data
-        recipe = dataclasses.replace(recipe, dev=[])
+        key = key.strip()
+        recipe = _set(recipe, key, text.strip())
+        changed.add(key)
+        sets.update(recipe.data)
+        if key.startswith("data.") and key.removeprefix("data.") not in sets:
+            raise RecipeError(f"{change} removes nothing. The recipe's sets are: {', '.join(recipe.data)}.")
+    if "dev" not in changed:  # the file's dev sets were chosen for the file's data
+        removed = set(recipe.dev) if "data" in changed else sets - set(recipe.data)
+        recipe = dataclasses.replace(recipe, dev=[name for name in recipe.dev if name not in removed])
     return _onward(recipe, settings, changed) if recipe.start_from else recipe
 
 

@@ -11,7 +11,7 @@ from solver.models.storage import save_checkpoint
 from train import folds
 from train.batches import MixSampler, collate_examples
 from train.build import build_model
-from train.calibrate import fit_threshold, fit_weights
+from train.calibrate import LEAST_MARKED, fit_threshold, fit_weights
 from train.corpus import Corpus
 from train.dev import DevSet, verdicts
 from train.examples import build_examples
@@ -73,7 +73,9 @@ class SolverTrainer(RecipeTrainer):
         attempts = {name: dev.attempt(self.network, self.collate) for name, dev in self.dev_sets.items()}
         sets = [found for found in attempts.values() if found]
         weights = (fit_weights(sets) or self.inherited_weights) if config.choose_by == "answer" else {}
-        config.answer_weights, config.sure_threshold = weights, fit_threshold(sets, config.choose_by, weights)
+        config.answer_weights = weights
+        if sum(map(len, sets)) >= LEAST_MARKED:  # with fewer, the threshold of `start_from` stays
+            config.sure_threshold = fit_threshold(sets, config.choose_by, weights)
         return {
             name: {
                 "total": self.dev_sets[name].total,

@@ -1,5 +1,6 @@
 """`transformers.Trainer`, taught our batches, our dev measure and our output folder."""
 
+import contextlib
 import json
 import math
 import platform
@@ -15,7 +16,7 @@ from transformers.integrations import TensorBoardCallback
 
 from solver.models.checkpoint import CONFIG_FILE, WEIGHTS_FILE
 from train.batches import MixSampler
-from train.callbacks import Progress, Repeatable, Resumable
+from train.callbacks import Finite, Progress, Repeatable, Resumable
 from train.card import write_card
 from train.folder import RunFolder
 from train.history import mean_percent, percent, read_any_config
@@ -58,15 +59,15 @@ class RecipeTrainer(Trainer):
         if self.folder.reached_end():
             return True, False
         resumable = Resumable(self.folder, self.recipe.save_minutes, deadline)
-        curves = TensorBoardCallback()
+        progress, curves = Progress(), TensorBoardCallback()
         curves.logging_dir = str(self.folder.curves)
         self.remove_callback(PrinterCallback)
-        for callback in Repeatable(self.sampler), resumable, Progress(), curves:
+        for callback in Repeatable(self.sampler), Finite(), resumable, progress, curves:
             self.add_callback(callback)
         if self.recipe.patience:
             self.add_callback(EarlyStoppingCallback(self.recipe.patience))
         point = self.folder.resume_point()
-        with resumable.catching_signals():
+        with resumable.catching_signals(), contextlib.closing(progress):
             self.train(resume_from_checkpoint=str(point) if point else None)
         interrupted = resumable.signalled_at is not None
         if not resumable.finished and self.args.should_save:

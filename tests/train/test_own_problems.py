@@ -119,6 +119,7 @@ def test_own_problems_mix_with_public_ones_and_meet_every_test_set(public_data, 
 def test_fine_tuning_takes_the_checkpoints_shape_settings_and_history(hub, train_tiny, kit, tmp_path):
     history = {"recipe": "first", "data": ["asdiv"], "seen_test_sets": ["math23k-zh"]}
     start = {"frozen": True, "choose_by": "answer", "answer_weights": {"log_probability": 1.0}}
+    start["sure_threshold"] = 0.75  # twelve dev problems are too few to fit another
     hub.add_repo("tester/first", save_tiny_checkpoint(tmp_path / "first", training=history, **start))
     folder = train_tiny(recipe="fine-tune", start_from="tester/first", data=kit.problems, epochs=1).folder
     config, record = config_of(folder), record_of(folder)
@@ -127,6 +128,13 @@ def test_fine_tuning_takes_the_checkpoints_shape_settings_and_history(hub, train
     assert (record["data"], record["seen_test_sets"]) == (["asdiv", "class.csv"], ["math23k-zh"])
     card = (folder / "README.md").read_text(encoding="utf-8")
     assert "Earlier stage 1: first" in card and "non-commercial" in card
+
+
+def test_an_encoder_is_loaded_at_its_revision(hub, train_tiny, kit):
+    first = hub.add_repo("tester/encoder", kit.encoder)
+    hub.add_repo("tester/encoder", {"config.json": "{"})
+    folder = train_tiny(encoder=f"tester/encoder@{first}", epochs=0.2).folder
+    assert "base_model: tester/encoder\n" in (folder / "README.md").read_text(encoding="utf-8")
 
 
 def test_fine_tuning_keeps_what_was_learned_and_can_switch_prompts_off(train_tiny, trained, kit):

@@ -70,6 +70,7 @@ def test_set_takes_values_as_people_type_them(change, value):
         ("fold=6", "from 0 to 5"),
         ("decoder=lstm", "one of tree, copy"),
         ("data.math23k=-1", "weight"),
+        ("data.math32k=0", "removes nothing. The recipe's sets are: math23k"),
     ],
 )
 def test_a_bad_setting_is_named(change, cause):
@@ -81,6 +82,11 @@ def test_new_data_drops_the_files_dev_sets_unless_they_are_set_too():
     assert load_recipe("compact", ["data=my.csv"]).dev == []
     assert load_recipe("compact", ["dev=asdiv", "data=my.csv"]).dev == ["asdiv"]
     assert load_recipe("compact", ["data.my.csv=2"]).dev == load_recipe("compact").dev
+
+
+def test_a_removed_set_leaves_dev_too_and_may_be_removed_again_on_resuming():
+    recipe = load_recipe("compact", ["data.asdiv=0"] * 2)
+    assert "asdiv" not in [*recipe.data, *recipe.dev] and "mawps" in recipe.dev
 
 
 def test_a_printed_recipe_is_a_recipe_file(command, tmp_path):
