@@ -4,12 +4,13 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from functools import lru_cache
 from typing import Any
 
 from sqlite_utils import Database
 
 from leaderboard.database import transaction
-from leaderboard.entry import SCORES, Entry, Predictions, Result, now, predictions_from
+from leaderboard.entry import SCORES, Entry, Predictions, Result, Score, now, predictions_from
 from leaderboard.errors import LeaderboardError
 
 _COLUMNS = [field.name for field in fields(Entry) if field.name != "results"]
@@ -22,10 +23,12 @@ def entries(db: Database, where: str = "1", values: Sequence[object] = ()) -> li
     results: dict[str, dict[str, Result]] = defaultdict(dict)
     with transaction(db, write=False):
         rows = list(db.table("entries").rows_where(where, values, order_by="submitted_at, rowid"))
-        for row in db.table("results").rows_where(
-            f"entry_id in (select id from entries where {where})", values
+        for entry_id, test_set, *stored in db.execute(
+            f"select entry_id, test_set, set_hash, text_hash, scorer_version, {', '.join(SCORES)} "
+            f"from results where entry_id in (select id from entries where {where})",
+            values,
         ):
-            results[row["entry_id"]][row["test_set"]] = _result(row)
+            results[entry_id][test_set] = _result(*stored)
     return [_entry(row, results[row["id"]]) for row in rows]
 
 
@@ -36,8 +39,10 @@ def _entry(row: dict[str, Any], results: dict[str, Result]) -> Entry:
     return Entry(**{name: row[name] for name in _COLUMNS}, results=results)
 
 
-def _result(row: dict[str, Any]) -> Result:
-    return Result.from_dict(row | {name: json.loads(row[name]) for name in SCORES if row[name]})
+@lru_cache(maxsize=20_000)  # parsing thousands of results anew would be most of a long board's load
+def _result(set_hash: str, text_hash: str, scorer_version: int, *scores: str | None) -> Result:
+    parsed = {name: Score(**json.loads(text)) for name, text in zip(SCORES, scores, strict=True) if text}
+    return Result(set_hash, text_hash, scorer_version, **parsed)
 
 
 def get(db: Database, entry_id: str) -> Entry | None:

@@ -1,5 +1,6 @@
 """Gradio, started with the settings that a public page needs."""
 
+import gc
 import signal
 import time
 from contextlib import suppress
@@ -38,6 +39,7 @@ def serve(page: gr.Blocks, host: str, port: int | None, *, extra_css: str = "", 
         quiet=True,
         prevent_thread_lock=True,
     )
+    gc.freeze()  # or each full collection holds up a request while it walks through torch and Gradio
     click.echo(f"Serving on {url} (Ctrl-C stops it)", err=True)
     with suppress(KeyboardInterrupt):
         while page.is_running:
