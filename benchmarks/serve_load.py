@@ -87,12 +87,13 @@ def solve_worksheet(client: httpx.Client, rows: int) -> None:
     config = client.get("config").json()
     props = {component["id"]: component["props"] for component in config["components"]}
     start = next(key for key, value in props.items() if value.get("elem_id") == "worksheet-start")
-    event = next(event for event in config["dependencies"] if [start, "click"] in event["targets"])
+    pressed = next(event for event in config["dependencies"] if [start, "click"] in event["targets"])
+    event = next(event for event in config["dependencies"] if event["trigger_after"] == pressed["id"])
 
     sheet = "\n".join(problem(101 + row) for row in range(rows)).encode()
     (path,) = client.post("gradio_api/upload", files={"files": ("load.txt", sheet)}).json()
     upload = {"path": path, "orig_name": "load.txt", "meta": {"_type": "gradio.FileData"}}
-    data = [upload, *(props[key].get("value") for key in event["inputs"][1:])]
+    data = [None, upload, *(props[key].get("value") for key in event["inputs"][2:])]  # None: the state
     session = {"session_hash": uuid.uuid4().hex}
     client.post("gradio_api/queue/join", json={"fn_index": event["id"], "data": data, **session})
     with client.stream("GET", "gradio_api/queue/data", params=session) as stream:

@@ -115,6 +115,7 @@ def build_worksheet_tab(shelf: ModelShelf) -> None:
             apply_default_css=False,
             js_on_load=None,
         )
+        state = gr.State(_Run())  # outside the tab, Gradio would count it as one and mislabel those after it
 
     def showing(html: str, *, running: bool = False, file: Path | None = None) -> tuple[Any, ...]:
         offer = gr.update(value=str(file) if file else None, visible=bool(file))
@@ -146,7 +147,7 @@ def build_worksheet_tab(shelf: ModelShelf) -> None:
         run.parting_html = html
         return gr.skip() if run.active else showing(html)
 
-    state, outputs = gr.State(_Run()), [results, start, stop, download]
+    outputs = [results, start, stop, download]
     event: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
     start.click(begin, state, None, **event).then(
         solve_all, [state, upload, suffix, model, *fields], outputs, **event, **WORKSHEETS

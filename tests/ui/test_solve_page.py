@@ -163,3 +163,13 @@ def test_a_dark_phone_shows_the_answer_and_never_scrolls_sideways(browser, serve
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         tree = page.locator("#pane-en .mwp-tree")
         assert tree.bounding_box()["width"] / float(tree.get_attribute("width")) > 0.74
+
+
+def test_each_tab_keeps_its_name_once_opened(app_page):
+    tabs = app_page.get_by_role("tab")
+    expect(tabs).to_have_count(5)
+    names = tabs.all_inner_texts()
+    for name in names:
+        app_page.get_by_role("tab", name=name).click()
+        expect(app_page.get_by_role("tab", selected=True)).to_have_text([name])
+    expect(tabs).to_have_text(names)
