@@ -154,7 +154,7 @@ def _metrics(results: Results) -> dict[str, float]:
 
 def uses_cpu_bfloat16(recipe: Recipe) -> bool:
     """Without the instructions, torch's LSTM is slower in bfloat16, or fails."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases of torch cannot tell
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()  # older torch cannot tell
     return recipe.cpu_bfloat16 and bool(capabilities.get("avx512_bf16")) and not torch.cuda.is_available()
 
 
