@@ -10,10 +10,11 @@ from typing import Any
 from sqlite_utils import Database
 
 from leaderboard.database import transaction
-from leaderboard.entry import SCORES, Entry, Predictions, Result, Score, now, predictions_from
+from leaderboard.entry import SCORES, Entry, Predictions, Result, now, predictions_from
 from leaderboard.errors import LeaderboardError
 
 _COLUMNS = [field.name for field in fields(Entry) if field.name != "results"]
+_RESULT_COLUMNS = [field.name for field in fields(Result)]
 _JSON_COLUMNS = ("sets", "seen_sets", "kept_sets", "missing")
 _FLAGS = ("shipped", "hidden", "run_model")
 
@@ -24,7 +25,7 @@ def entries(db: Database, where: str = "1", values: Sequence[object] = ()) -> li
     with transaction(db, write=False):
         rows = list(db.table("entries").rows_where(where, values, order_by="submitted_at, rowid"))
         for entry_id, test_set, *stored in db.execute(
-            f"select entry_id, test_set, set_hash, text_hash, scorer_version, {', '.join(SCORES)} "
+            f"select entry_id, test_set, {', '.join(_RESULT_COLUMNS)} "
             f"from results where entry_id in (select id from entries where {where})",
             values,
         ):
@@ -40,9 +41,9 @@ def _entry(row: dict[str, Any], results: dict[str, Result]) -> Entry:
 
 
 @lru_cache(maxsize=20_000)  # parsing thousands of results anew would be most of a long board's load
-def _result(set_hash: str, text_hash: str, scorer_version: int, *scores: str | None) -> Result:
-    parsed = {name: Score(**json.loads(text)) for name, text in zip(SCORES, scores, strict=True) if text}
-    return Result(set_hash, text_hash, scorer_version, **parsed)
+def _result(*stored: Any) -> Result:
+    row = dict(zip(_RESULT_COLUMNS, stored, strict=True))
+    return Result.from_dict(row | {name: json.loads(row[name]) for name in SCORES if row[name]})
 
 
 def get(db: Database, entry_id: str) -> Entry | None:
