@@ -10,6 +10,8 @@ from torch.utils.data import Sampler
 from solver.models.inputs import padded
 from solver.models.predict import Collate
 from train.examples import as_encoded
+from train.folder import process_count
+from train.recipe import Recipe
 
 BATCHES_SORTED_TOGETHER = 100
 
@@ -52,6 +54,12 @@ class MixSampler(Sampler[int]):
             [np.random.default_rng([self.seed, source, n]).permutation(size) for n in passes]
         )
         return sum(self.sizes[:source]) + stream[skipped : skipped + draws]
+
+
+def sampler_for(recipe: Recipe, sizes: Sequence[int], lengths: Sequence[int]) -> MixSampler:
+    """The processes of a step split one batch of similar lengths, so that none waits long for another."""
+    rows_per_step = recipe.batch_size * process_count()
+    return MixSampler(sizes, list(recipe.data.values()), lengths, rows_per_step, recipe.seed)
 
 
 def collate_examples(rows: Sequence[dict[str, Any]], collate: Collate) -> dict[str, Any]:

@@ -24,6 +24,10 @@ LAST = "last"  # in that mark: no step follows
 _MAY_CHANGE = ("description", "save_minutes")
 
 
+def process_count() -> int:
+    return int(os.environ.get("WORLD_SIZE", "1"))
+
+
 def is_main_process() -> bool:
     """Known from the launcher's environment, before torch is imported."""
     return all(os.environ.get(name, "0") == "0" for name in ("RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK"))

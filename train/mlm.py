@@ -16,7 +16,7 @@ from solver.models.config import SolverConfig
 from solver.models.inputs import InputEncoder, padded
 from solver.models.predict import batches_by_length
 from solver.text import default_prompt_table
-from train.batches import MixSampler
+from train.batches import sampler_for
 from train.build import input_encoder, load_pretrained, pretrained_tokenizer
 from train.corpus import Corpus
 from train.folder import RunFolder
@@ -61,7 +61,7 @@ class MaskedTrainer(RecipeTrainer):
         model.config.training = new_record(recipe, corpus, sets, getattr(model.config, "training", {}))
         rows = [row for rows in texts.values() for row in rows]
         sizes, lengths = list(map(len, texts.values())), list(map(len, rows))
-        sampler = MixSampler(sizes, list(recipe.data.values()), lengths, recipe.batch_size, recipe.seed)
+        sampler = sampler_for(recipe, sizes, lengths)
         super().__init__(model, recipe, folder, rows, sampler, _collate)
 
     def _guess(

@@ -9,7 +9,7 @@ import transformers
 from solver.models.inputs import collate
 from solver.models.storage import save_checkpoint
 from train import folds
-from train.batches import MixSampler, collate_examples
+from train.batches import collate_examples, sampler_for
 from train.build import build_model
 from train.calibrate import LEAST_MARKED, fit_threshold, fit_weights
 from train.corpus import Corpus
@@ -55,7 +55,7 @@ class SolverTrainer(RecipeTrainer):
             tables.append(table)
         rows = datasets.concatenate_datasets(tables)
         sizes, lengths = [len(table) for table in tables], rows.data["length"].to_numpy()
-        sampler = MixSampler(sizes, list(recipe.data.values()), lengths, recipe.batch_size, recipe.seed)
+        sampler = sampler_for(recipe, sizes, lengths)
         model.config.training = new_record(recipe, corpus, sets, model.config.training)
 
         self.dev_sets = {name: DevSet(problems, self.inputs) for name, problems in corpus.dev.items()}
