@@ -3,6 +3,12 @@
 import torch
 from torch import Tensor, nn
 
+# The op is torch's own but private, so a build without it gets the usual kernel.
+_HAS_ONEDNN = torch.backends.cpu.get_cpu_capability().startswith("AVX") and hasattr(
+    torch.ops.mkldnn, "_linear_pointwise"
+)
+_LEAST_ONEDNN_PRODUCTS = 2**22  # below this, setting the kernel up costs more than it saves
+
 
 class Dropout(nn.Module):
     """Draws one random byte an element, which on a CPU is several times faster than `nn.Dropout`."""
@@ -37,6 +43,23 @@ class BiLSTM(nn.Module):
             return rows.flatten(0, 1).index_select(0, order).view(batch, length, -1)
 
         return torch.cat([self.forwards(x)[0], reverse(self.backwards(reverse(x))[0])], -1)
+
+
+class Linear(nn.Linear):
+    """Infers with oneDNN, still in float32: torch's usual MKL takes twice as long on AMD processors."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        large = x.numel() * self.out_features >= _LEAST_ONEDNN_PRODUCTS
+        plain = x.is_cpu and x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+        if _HAS_ONEDNN and large and plain and not torch.is_grad_enabled():
+            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
+        return super().forward(x)
+
+
+def speed_up_linear_layers(model: nn.Module) -> None:
+    for layer in model.modules():
+        if type(layer) is nn.Linear:
+            layer.__class__ = Linear
 
 
 def linear(inputs: int, outputs: int, bias: bool = True, gain: float = 1.0) -> nn.Linear:

@@ -10,6 +10,7 @@ from solver.models.beam import Hypothesis, beam_search
 from solver.models.config import SolverConfig
 from solver.models.copy_decoder import CopyDecoder
 from solver.models.encoder import Encoder
+from solver.models.layers import speed_up_linear_layers
 from solver.models.tree_decoder import TreeDecoder
 
 
@@ -22,6 +23,7 @@ class SolverModel(PreTrainedModel):
         super().__init__(config)
         self.encoder = Encoder(config)
         self.decoder = TreeDecoder(config) if config.decoder_type == "tree" else CopyDecoder(config)
+        speed_up_linear_layers(self)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
