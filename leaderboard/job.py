@@ -12,6 +12,7 @@ from leaderboard import protocol, running_models, suites
 from leaderboard.errors import RefusedSubmission
 from leaderboard.jobs import Outcome
 from leaderboard.protocol import Request
+from solver.collector import collect_less_often
 from solver.datasets import TestSet
 from solver.errors import SolverError
 
@@ -65,6 +66,7 @@ def _import_metric_alone() -> None:
 
 
 def main(folder: Path) -> None:
+    collect_less_often()
     threading.Thread(target=_end_with_the_worker, daemon=True).start()
     request = protocol.read_request(folder)
     if not request.entry.run_model:
