@@ -4,7 +4,9 @@ VENV ?= .venv
 WORKERS ?= 2
 
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip --disable-pip-version-check install --no-compile
+# pip would compile on one core, the libraries' own tests too. A file that does not compile is no fault of the install.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x 'site-packages/.*/tests/' $(VENV)/lib || true
 CPU_TORCH := $(shell grep '^torch==' requirements.txt)+cpu
 
 # "cpu" on Linux without an NVIDIA driver, where torch's usual build brings gigabytes of CUDA libraries for nothing.
@@ -23,7 +25,7 @@ run: $(VENV)/.app-installed
 
 # One thread a worker: torch would otherwise have each of them claim every core.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -37,13 +39,15 @@ $(BIN)/python:
 $(VENV)/.app-installed: requirements.txt pyproject.toml | $(BIN)/python
 ifeq ($(TORCH),cpu)
 	@echo "Installing $(CPU_TORCH)"
-	@$(PIP) install --no-deps $(CPU_TORCH) 2>/dev/null \
-		|| $(PIP) install --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu $(CPU_TORCH) \
+	@$(INSTALL) --no-deps $(CPU_TORCH) 2>/dev/null \
+		|| $(INSTALL) --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu $(CPU_TORCH) \
 		|| echo "The CPU build of torch is out of reach: taking the usual one."
 endif
-	$(PIP) install --requirement requirements.txt --editable .
+	$(INSTALL) --requirement requirements.txt --editable .
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/.tools-installed: requirements-dev.txt $(VENV)/.app-installed
-	$(PIP) install --requirement requirements-dev.txt
+	$(INSTALL) --requirement requirements-dev.txt
+	@$(COMPILE)
 	@touch $@
