@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from solver.errors import Message, RefusedProblem, SolverError
 from solver.hub import resolve_checkpoint
+from solver.models.answers import Answer
 from solver.models.checkpoint import read_config
-from solver.models.ranking import Answer, rank
+from solver.models.ranking import rank
 from solver.solution import Solution
 from solver.text import Reading
 

@@ -10,14 +10,14 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from solver.expression import is_right
-from solver.models.ranking import cues
+from solver.models.cues import describe
 from train.dev import Attempt, verdicts
 
 SURE_PRECISION = 0.9
 NEVER_SURE = 1.01
 LEAST_PROBLEMS = 200  # fewer cannot fit the weights
 LEAST_MARKED = 20
-SHRINKAGE = 1e-3
+SHRINKAGE = 3e-4
 
 
 def fit_weights(sets: Sequence[Sequence[Attempt]]) -> dict[str, float]:
@@ -26,7 +26,7 @@ def fit_weights(sets: Sequence[Sequence[Attempt]]) -> dict[str, float]:
     if len(attempts) < LEAST_PROBLEMS:
         return {}
     shares = torch.tensor([1 / len(attempts) / len(sets) for attempts in sets for _ in attempts])
-    described = [[cues(answer, attempt.reading) for answer in attempt.answers] for attempt in attempts]
+    described = [describe(attempt.answers, attempt.reading) for attempt in attempts]
     table = pad_sequence(  # [problems, answers, cues]
         [torch.tensor([[*map(float, row.values())] for row in rows]) for rows in described], batch_first=True
     )

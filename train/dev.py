@@ -8,10 +8,11 @@ from typing import NamedTuple
 from solver.datasets import Problem
 from solver.errors import RefusedProblem
 from solver.expression import is_right
+from solver.models.answers import Answer
 from solver.models.inputs import InputEncoder
 from solver.models.model import SolverModel
 from solver.models.predict import Collate, predict
-from solver.models.ranking import Answer, rank
+from solver.models.ranking import rank
 from solver.text import Reading
 
 

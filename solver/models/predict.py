@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from torch import Tensor
 
+from solver.models.answers import Answer, distinct_answers
 from solver.models.inputs import Encoded, collate
 from solver.models.model import SolverModel
-from solver.models.ranking import Answer, distinct_answers
 from solver.models.trees import to_tree
 from solver.text import Reading
 

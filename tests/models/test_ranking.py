@@ -1,7 +1,8 @@
 import pytest
 
 from solver.expression import parse
-from solver.models.ranking import distinct_answers, rank
+from solver.models.answers import distinct_answers
+from solver.models.ranking import rank
 from solver.text import read_problem
 
 READING = read_problem("Ann has 3 pens and Tom has 8 pens. How many pens?")

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from solver.expression import parse
-from solver.models.ranking import distinct_answers
+from solver.models.answers import distinct_answers
 from solver.text import read_problem
 from train.calibrate import NEVER_SURE, fit_threshold, fit_weights
 from train.dev import Attempt, verdicts
