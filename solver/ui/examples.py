@@ -31,9 +31,9 @@ EXAMPLES = (
     Example(
         Phrase("百分数", "Percent"),
         Phrase(
-            "科学小组种下120粒向日葵种子，有102粒发了芽。发芽的种子占百分之几？",
-            "The science club planted 120 sunflower seeds, and 102 of them sprouted. "
-            "What percent of the seeds sprouted?",
+            "科学小组种下120粒向日葵种子，发芽率是85%。有多少粒种子发了芽？",
+            "The science club planted 120 sunflower seeds, and 85% of them sprouted. "
+            "How many seeds sprouted?",
         ),
     ),
     Example(
