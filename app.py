@@ -23,8 +23,8 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
     from leaderboard.ui import build_tabs
     from solver.ui.look import build_masthead
     from solver.ui.server import new_page
-    from solver.ui.solve_tab import add_solve_endpoint, build_solve_tab
-    from solver.ui.worksheet_tab import build_worksheet_tab
+    from solver.ui.solve.tab import add_solve_endpoint, build_solve_tab
+    from solver.ui.worksheet.tab import build_worksheet_tab
 
     with new_page() as page:
         build_masthead()
@@ -62,8 +62,8 @@ def command(host: str | None, port: int | None, model: str | None, db: Path | No
 
     from leaderboard import ui as board
     from leaderboard.service import running
-    from solver.ui import worksheet_tab
     from solver.ui.server import serve
+    from solver.ui.worksheet import tab as worksheet_tab
 
     with running(db):
         serve(

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import click
 from tabulate import tabulate
 
-from leaderboard.metric import score_of
+from leaderboard.scoring.metric import score_of
 from solver import Solver, SolverError
-from solver.datasets import EVERYDAY_SUITE, TEST_SETS, load_test_set
+from solver.corpora import EVERYDAY_SUITE, TEST_SETS, load_test_set
 from solver.expression import is_right
 
 

@@ -12,7 +12,7 @@ import click
 
 from benchmarks.accuracy import interval, percent, print_table, verdicts_on
 from solver import Solver, SolverError
-from solver.datasets import Problem, fit_expression, load_test_set
+from solver.corpora import Problem, fit_expression, load_test_set
 from solver.text import PromptTable, default_prompt_table, read_problem
 
 TEST_SET = "ape-zh"

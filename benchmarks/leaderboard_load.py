@@ -20,8 +20,8 @@ import httpx
 from playwright.sync_api import sync_playwright
 
 from benchmarks.serve_load import CONNECTIONS, TIMEOUT_SECONDS, Round, after, measure
-from solver.datasets import TEST_SETS
-from solver.hub import resolve_checkpoint
+from solver.checkpoint.hub import resolve_checkpoint
+from solver.corpora import TEST_SETS
 from tests.leaderboard.boards import EN, Board, answers, changed_copy, made_up, write_rows, zipped
 from tests.served_app import ServedApp, serving, visiting
 

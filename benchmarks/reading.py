@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import click
 
-from solver.datasets import Problem, load_split
+from solver.corpora import Problem, load_split
 from solver.errors import RefusedProblem
 from solver.expression import leaves
 from solver.text import MAX_CHARACTERS, PromptTable, Reading, default_prompt_table, read_problem

@@ -16,11 +16,11 @@ import click
 
 from benchmarks import constants
 from solver import find_quantities
-from solver.datasets import Problem, load_split
+from solver.corpora import Problem, load_split
 from solver.errors import ExpressionError
 from solver.expression import Number, evaluate, from_prefix, is_right, walk
-from train.folder import RunFolder
-from train.history import read_any_config
+from train.loop.folder import RunFolder
+from train.output.history import read_any_config
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks/results/short_runs.json"

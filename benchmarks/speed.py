@@ -14,7 +14,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from solver import Solver
-from solver.datasets import load_split
+from solver.corpora import load_split
 
 BASELINE = "google-bert/bert-base-multilingual-cased"
 ALONE, BATCHED, BASELINE_BATCH, ROUNDS = 20, 128, 16, 3  # problems a round

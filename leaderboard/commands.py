@@ -12,17 +12,21 @@ import click
 from sqlite_utils import Database
 from tabulate import tabulate
 
-from leaderboard import comparison, jobs, ranking, records, store, submission, suites, worker
-from leaderboard.database import connect
+from leaderboard import suites
 from leaderboard.entry import Entry
 from leaderboard.errors import LeaderboardError
-from leaderboard.export import as_json as board_as_json
-from leaderboard.export import as_table, percent, short_count
+from leaderboard.intake import submission
+from leaderboard.queue import jobs, worker
+from leaderboard.scoring import comparison, ranking
+from leaderboard.scoring.export import as_json as board_as_json
+from leaderboard.scoring.export import as_table, percent, short_count
 from leaderboard.settings import Settings, database_path, records_repo
+from leaderboard.storage import records, store
+from leaderboard.storage.database import connect
 from solver.cli import warn
-from solver.datasets import TEST_SETS
+from solver.corpora import TEST_SETS
 from solver.errors import DataError
-from solver.files import write_table
+from solver.tables import write_table
 
 WAIT_SECONDS = 0.5
 
@@ -36,7 +40,7 @@ def _board(db: Path | None, *, changes: bool = False) -> Iterator[Database]:
         if not repo:
             yield database
             return
-        from leaderboard import hub_records
+        from leaderboard.storage import hub_records
 
         try:
             hub_records.pull(database, repo)

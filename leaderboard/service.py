@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from leaderboard import records, worker
-from leaderboard.database import connect
 from leaderboard.errors import LeaderboardError
+from leaderboard.queue import worker
 from leaderboard.settings import Settings, database_path, records_repo
+from leaderboard.storage import records
+from leaderboard.storage.database import connect
 
 __all__ = ["running"]
 
@@ -59,7 +60,7 @@ def _work(path: Path, settings: Settings, stop: threading.Event) -> None:
 
 
 def _keep_records(path: Path, repo: str, tried: threading.Event, stop: threading.Event) -> None:
-    from leaderboard import hub_records
+    from leaderboard.storage import hub_records
 
     pause, next_pull = PUSH_SECONDS, 0.0
     while True:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from leaderboard.entry import SCORER_VERSION, Entry, Result
 from leaderboard.errors import LeaderboardError
-from solver.datasets import (
+from solver.corpora import (
     EVERYDAY_SUITE,
     PAPER_SUITE,
     TEST_SETS,

@@ -13,9 +13,9 @@ import click
 from solver import Solution, Solver
 from solver.cli import run, warn
 from solver.errors import FileError
-from solver.files import ReadOptions
-from solver.files.records import LAYOUTS, RefusedFile
-from solver.files.writing import check_destination, json_line
+from solver.tables import ReadOptions
+from solver.tables.records import LAYOUTS, RefusedFile
+from solver.tables.writing import check_destination, json_line
 from solver.text import read_problem
 from solver.worksheet.results import as_object, save_results
 from solver.worksheet.solving import (

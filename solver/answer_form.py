@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Literal
 
 from solver.expression import Number, Operation, Tree, decimal_places, evaluate_flagged, format_number, leaves
-from solver.steps import MAX_DENOMINATOR, round_half_up, works_in_fractions
+from solver.expression.steps import MAX_DENOMINATOR, round_half_up, works_in_fractions
 from solver.text import Reading, normalize
 
 Form = Literal["integer", "decimal", "fraction", "percent"]

@@ -9,7 +9,6 @@ from typing import NoReturn
 import click
 from click.exceptions import NoArgsIsHelpError
 
-from solver.collector import collect_less_often
 from solver.errors import SolverError
 
 INTERRUPTED = 130  # what a shell reports for SIGINT
@@ -19,7 +18,6 @@ PIPE_CLOSED = 1  # as click itself ends when the reader has left
 def run(command: click.Command, args: Sequence[str] | None = None) -> NoReturn:
     """Run a click command or group and exit. Bad input, Ctrl-C and a closed pipe leave no traceback."""
     _prepare_streams()
-    collect_less_often()
     try:
         result = command.main(args, standalone_mode=False, help_option_names=["-h", "--help"])
         sys.stdout.flush()

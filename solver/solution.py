@@ -7,8 +7,8 @@ from typing import Any
 from solver.answer_form import show_answer
 from solver.errors import Message
 from solver.expression import Number, Tree, evaluate, label, leaves, to_infix
+from solver.expression.steps import Step, steps_of
 from solver.expression.tree import Origin
-from solver.steps import Step, steps_of
 from solver.text import Prompt, Quantity, Reading
 
 

@@ -8,18 +8,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from solver.checkpoint.hub import resolve_checkpoint
+from solver.checkpoint.schema import read_config
 from solver.errors import Message, RefusedProblem, SolverError
-from solver.hub import resolve_checkpoint
-from solver.models.answers import Answer
-from solver.models.checkpoint import read_config
-from solver.models.ranking import rank
+from solver.search.answers import Answer
+from solver.search.ranking import rank
 from solver.solution import Solution
 from solver.text import Reading
 
 if TYPE_CHECKING:
-    from solver.models.config import SolverConfig
-    from solver.models.inputs import Encoded, InputEncoder
-    from solver.models.model import SolverModel
+    from solver.inputs.encoding import Encoded, InputEncoder
+    from solver.network.config import SolverConfig
+    from solver.network.model import SolverModel
 
 CHUNK = 1024  # problems encoded and sorted by length at a time
 MAX_UNKNOWN_SHARE = 0.2
@@ -48,7 +48,7 @@ class Solver:
         folder = resolve_checkpoint(model)
         read_config(folder)  # refuse a bad folder before the slow import
 
-        from solver.models.storage import load_checkpoint
+        from solver.network.storage import load_checkpoint
 
         return cls(*load_checkpoint(folder)).to(device or "cpu")
 
@@ -82,7 +82,7 @@ class Solver:
         return results
 
     def _solve_chunk(self, texts: list[str]) -> list[Solution | SolverError]:
-        from solver.models.predict import predict
+        from solver.search.predict import predict
 
         problems = [self._read(text) for text in texts]
         answers = iter(predict(self._model, [p for p in problems if not isinstance(p, SolverError)]))

@@ -5,13 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from solver.collector import collect_less_often
 from tests.hub_stand_in import hub  # noqa: F401  (importing it also cuts every test off from the real Hub)
 
 os.environ["MWP_OFFLINE"] = "1"  # no test downloads a data set
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
-collect_less_often()
 
 SLOW_FOLDERS = ("spaces", "train", "leaderboard", "ui")
 

@@ -5,10 +5,10 @@ import string
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from solver.models.config import SolverConfig
-from solver.models.inputs import InputEncoder
-from solver.models.model import SolverModel
-from solver.models.storage import save_checkpoint
+from solver.inputs.encoding import InputEncoder
+from solver.network.config import SolverConfig
+from solver.network.model import SolverModel
+from solver.network.storage import save_checkpoint
 from solver.text import default_prompt_table
 
 WORDS = "has have apples pens more each how many are left in all and gives buys boxes with shared by tom ann"

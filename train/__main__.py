@@ -63,7 +63,7 @@ def recipes(recipe: str | None) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def data(as_json: bool) -> None:
     """Count the rows kept and dropped in each public data set."""
-    from solver.datasets import data_report
+    from solver.corpora import data_report
 
     report = data_report()
     if as_json:
@@ -92,9 +92,9 @@ def run(
     """Train RECIPE, a name or a .toml file. DIR is then a model that the solver loads."""
     load_recipe(recipe, changes)  # a mistyped setting is answered at once
 
-    from train.folder import is_main_process
     from train.launch import deadline_in, launch
-    from train.push import check_access, push
+    from train.loop.folder import is_main_process
+    from train.output.push import check_access, push
 
     deadline = deadline_in(max_minutes)
     if repo is not None and is_main_process():
@@ -114,9 +114,9 @@ def cross_validate(
     recipe: str, out: Path, max_minutes: float | None, resume: bool, changes: tuple[str, ...]
 ) -> int:
     """Train RECIPE on each of Math23K's five folds, into DIR/fold-1 to DIR/fold-5."""
-    from train.folder import RunFolder, is_main_process
-    from train.history import mean_percent
     from train.launch import deadline_in, launch
+    from train.loop.folder import RunFolder, is_main_process
+    from train.output.history import mean_percent
 
     deadline = deadline_in(max_minutes)
     folders = [out / f"fold-{number}" for number in range(1, FOLDS + 1)]
@@ -135,7 +135,7 @@ def cross_validate(
 
 
 def _summary(out: Path) -> dict[str, Any]:
-    from train.history import read_any_config
+    from train.output.history import read_any_config
 
     record = read_any_config(out)["training"]
     return {"model": str(out)} | {
@@ -153,7 +153,7 @@ def _status(outcome: "Outcome") -> int:
 @_PRIVATE
 def push_command(folder: Path, repo: str, private: bool) -> None:
     """Upload the checkpoint in DIR to the Hub, and print it as user/name@commit."""
-    from train.push import push
+    from train.output.push import push
 
     click.echo(push(folder, repo, private))
 
@@ -162,7 +162,7 @@ def push_command(folder: Path, repo: str, private: bool) -> None:
 @click.argument("folder", metavar="DIR", type=_FOLDER)
 def card(folder: Path) -> None:
     """Write DIR/README.md anew from DIR/config.json."""
-    from train.card import write_card
+    from train.output.card import write_card
 
     write_card(folder)
 

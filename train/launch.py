@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from solver.datasets import Problem
+from solver.corpora import Problem
 from solver.expression import is_right
-from train.card import write_card
-from train.corpus import check_names, load_corpus
-from train.folder import RunFolder, is_main_process, note
-from train.history import amend_record
+from train.data.corpus import check_names, load_corpus
+from train.loop.folder import RunFolder, is_main_process, note
+from train.output.card import write_card
+from train.output.history import amend_record
 from train.recipe import load_recipe
 
 
@@ -41,7 +41,7 @@ def launch(
             note("The run stopped before its first resume point, so it starts from the beginning.")
         corpus = load_corpus(recipe)
 
-        from train.run import train
+        from train.loop.run import train
 
         finished, interrupted = train(recipe, corpus, folder, deadline)
         if finished and is_main_process():

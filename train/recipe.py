@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from solver.checkpoint.hub import resolve_checkpoint
+from solver.checkpoint.schema import read_config
 from solver.errors import SolverError
-from solver.hub import resolve_checkpoint
-from solver.models.checkpoint import read_config
 
 RECIPES = Path(__file__).parent / "recipes"
 FOLDS = 5

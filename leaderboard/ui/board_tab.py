@@ -8,9 +8,10 @@ from typing import Any
 
 import gradio as gr
 
-from leaderboard import export, store
-from leaderboard.database import connect
-from leaderboard.ranking import Standing, View, standings
+from leaderboard.scoring import export
+from leaderboard.scoring.ranking import Standing, View, standings
+from leaderboard.storage import store
+from leaderboard.storage.database import connect
 from leaderboard.ui.board_table import LEGEND, board_table, details, published_table
 from leaderboard.ui.charts import charts
 from leaderboard.ui.parts import (
@@ -22,7 +23,7 @@ from leaderboard.ui.parts import (
     durability_notice,
     panel,
 )
-from solver.files import write_table
+from solver.tables import write_table
 from solver.ui.markup import notice
 
 SELF_REPORTED, UNSEEN = "self-reported", "unseen"

@@ -5,11 +5,11 @@ from html import escape
 
 from leaderboard import suites
 from leaderboard.entry import Entry, Score
-from leaderboard.export import percent, short_count
-from leaderboard.published import COLUMNS, PUBLISHED
-from leaderboard.ranking import Standing
+from leaderboard.scoring.export import percent, short_count
+from leaderboard.scoring.published import COLUMNS, PUBLISHED
+from leaderboard.scoring.ranking import Standing
 from leaderboard.ui.parts import TRACK_NAMES, both, set_title, table
-from solver.datasets import TEST_SETS
+from solver.corpora import TEST_SETS
 
 # Laying out every row is most of a long board's load, so style.css hides the rest until they are asked for.
 FIRST_ROWS = 50

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from leaderboard.export import short_count
-from leaderboard.ranking import Standing
+from leaderboard.scoring.export import short_count
+from leaderboard.scoring.ranking import Standing
 from leaderboard.ui.parts import both
 
 WIDTH, HEIGHT = 440, 320

@@ -8,17 +8,18 @@ from typing import Any
 
 import gradio as gr
 
-from leaderboard import store, suites
-from leaderboard.comparison import SetComparison, compare
-from leaderboard.database import connect
+from leaderboard import suites
 from leaderboard.entry import Entry, Prediction
 from leaderboard.errors import LeaderboardError
-from leaderboard.ranking import View, standings
+from leaderboard.scoring.comparison import SetComparison, compare
+from leaderboard.scoring.ranking import View, standings
+from leaderboard.storage import store
+from leaderboard.storage.database import connect
 from leaderboard.ui.parts import READING, both, message, panel, table
 from solver.errors import ExpressionError
 from solver.expression import format_number, parse
 from solver.ui.markup import icon, lang, notice
-from solver.ui.tree_svg import tree_svg
+from solver.ui.solve.tree_svg import tree_svg
 
 PAGE_SIZE = 10
 

@@ -11,7 +11,7 @@ import gradio as gr
 from leaderboard import service
 from leaderboard.settings import on_space, records_repo
 from solver.ui.markup import Tone, bilingual, notice
-from solver.ui.wording import Phrase
+from solver.ui.solve.wording import Phrase
 
 # Reading has its own queue, so that it never waits behind a submission or holds up a solve.
 READING: dict[str, Any] = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from leaderboard.entry import Entry
-from leaderboard.ranking import View, standings
+from leaderboard.scoring.ranking import View, standings
 from leaderboard.suites import SUITES
 from leaderboard.ui.parts import both
 

@@ -8,12 +8,13 @@ from typing import Any
 
 import gradio as gr
 
-from leaderboard import jobs, suites
-from leaderboard.database import connect
+from leaderboard import suites
 from leaderboard.entry import DEFAULT_NEW_TOKENS, DEFAULT_PROMPT
 from leaderboard.errors import RefusedSubmission
+from leaderboard.intake.submission import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, Submission, submit
+from leaderboard.queue import jobs
 from leaderboard.settings import Settings, on_space
-from leaderboard.submission import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, Submission, submit
+from leaderboard.storage.database import connect
 from leaderboard.ui.parts import (
     READING,
     SUITE_CHOICES,
@@ -25,7 +26,7 @@ from leaderboard.ui.parts import (
     panel,
 )
 from leaderboard.ui.queue_view import queue_html
-from solver.datasets import TEST_SETS
+from solver.corpora import TEST_SETS
 from solver.errors import SolverError
 from solver.ui.markup import notice
 

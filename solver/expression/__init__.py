@@ -1,16 +1,18 @@
 """Expression trees: parse, evaluate exactly, print."""
 
-from solver.expression.arithmetic import evaluate, evaluate_flagged, is_right
-from solver.expression.notation import SYMBOLS, decimal_places, format_number, label, to_infix
+from solver.expression.canonical import canonical
+from solver.expression.evaluation import evaluate, evaluate_flagged, is_right
+from solver.expression.notation import decimal_places, format_number, label, to_infix
+from solver.expression.operators import OPERATORS
 from solver.expression.parser import parse
-from solver.expression.tree import OPERATORS, Number, Operation, Tree, from_prefix, leaves, walk
+from solver.expression.tree import Number, Operation, Tree, from_prefix, leaves, walk
 
 __all__ = [
     "OPERATORS",
-    "SYMBOLS",
     "Number",
     "Operation",
     "Tree",
+    "canonical",
     "decimal_places",
     "evaluate",
     "evaluate_flagged",

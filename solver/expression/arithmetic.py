@@ -1,13 +1,11 @@
-"""Exact values of trees, and the rule for a right answer."""
+"""The operations on fractions that can fail or grow without bound."""
 
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import NamedTuple
 
 from solver.errors import ExpressionError
-from solver.expression.tree import Number, Tree
 
-TOLERANCE = Fraction(1, 10_000)
 MAX_BITS = 1000  # of any numerator or denominator: about 300 digits, which a float can still hold
 ROOT_DIGITS = 20
 
@@ -17,51 +15,29 @@ class Value(NamedTuple):
     approximate: bool  # an irrational root was replaced by a close fraction
 
 
-def is_right(predicted: Fraction, gold: Fraction) -> bool:
-    return abs(predicted - gold) <= TOLERANCE * max(Fraction(1), abs(gold))
-
-
-def evaluate(tree: Tree) -> Fraction:
-    """Raises ExpressionError on division by zero, a huge result or an even root of a negative number."""
-    return evaluate_flagged(tree).value
-
-
-def evaluate_flagged(tree: Tree) -> Value:
-    if isinstance(tree, Number):
-        return _within_limit(Value(tree.value, False))
-    left, right = evaluate_flagged(tree.left), evaluate_flagged(tree.right)
-    value, approximate = _apply(tree.operator, left.value, right.value)
-    return _within_limit(Value(value, approximate or left.approximate or right.approximate))
+def within_limit(value: Fraction) -> Fraction:
+    if _bits(value) > MAX_BITS:
+        raise ExpressionError("A value has too many digits.")
+    return value
 
 
 def _bits(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
-def _within_limit(result: Value) -> Value:
-    if _bits(result.value) > MAX_BITS:
-        raise ExpressionError("A value has too many digits.")
-    return result
+def divide(dividend: Fraction, divisor: Fraction) -> Fraction:
+    if divisor == 0:
+        raise ExpressionError("Division by zero.")
+    return dividend / divisor
 
 
-def _apply(operator: str, left: Fraction, right: Fraction) -> Value:
-    match operator:
-        case "+":
-            return Value(left + right, False)
-        case "-":
-            return Value(left - right, False)
-        case "*":
-            return Value(left * right, False)
-        case "/":
-            if right == 0:
-                raise ExpressionError("Division by zero.")
-            return Value(left / right, False)
-        case "^":
-            return _power(left, right)
-    raise ExpressionError(f"Unknown operator {operator!r}.")
+def whole(value: Fraction) -> int:
+    if value.denominator != 1:
+        raise ExpressionError("Only whole numbers have common factors and multiples.")
+    return value.numerator
 
 
-def _power(base: Fraction, exponent: Fraction) -> Value:
+def power(base: Fraction, exponent: Fraction) -> Value:
     if base == 0 and exponent < 0:
         raise ExpressionError("Division by zero.")
     if (_bits(base) - 1) * abs(exponent) > MAX_BITS:

@@ -2,10 +2,9 @@
 
 from fractions import Fraction
 
-from solver.expression.tree import Number, Operation, Tree
+from solver.expression.operators import OPERATORS, POWER, PRODUCT, Operator
+from solver.expression.tree import Number, Tree
 
-SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷", "^": "^"}
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 MAX_PLACES = 12
 
 
@@ -31,23 +30,28 @@ def to_infix(tree: Tree) -> str:
     """With × and ÷ and only the brackets needed. `parse` reads it back to the same value."""
     if isinstance(tree, Number):
         return label(tree)
-    left, right = _operand(tree, tree.left, on_right=False), _operand(tree, tree.right, on_right=True)
-    return f"{left}^{right}" if tree.operator == "^" else f"{left} {SYMBOLS[tree.operator]} {right}"
+    operator = OPERATORS[tree.operator]
+    left, right = _operand(operator, tree.left, on_right=False), _operand(operator, tree.right, on_right=True)
+    return operator.notation.format(left, right)
 
 
-def _operand(parent: Operation, child: Tree, on_right: bool) -> str:
+def _operand(parent: Operator, child: Tree, on_right: bool) -> str:
     text = to_infix(child)
-    return f"({text})" if _needs_brackets(parent.operator, child, text, on_right) else text
+    return f"({text})" if parent.precedence and _needs_brackets(parent, child, text, on_right) else text
 
 
-def _needs_brackets(operator: str, child: Tree, text: str, on_right: bool) -> bool:
+def _needs_brackets(parent: Operator, child: Tree, text: str, on_right: bool) -> bool:
+    raises = parent.precedence == POWER
     if isinstance(child, Number):
-        is_fraction = "/" in text
-        if child.value < 0 and (on_right or operator == "^"):
+        if child.value < 0 and (on_right or raises):
             return True
-        return is_fraction and (operator == "^" or (operator == "/" and on_right))
-    if operator == "^" or _PRECEDENCE[child.operator] < _PRECEDENCE[operator]:
+        divides = parent.precedence == PRODUCT and not parent.commutes
+        return "/" in text and (raises or (divides and on_right))
+    inner = OPERATORS[child.operator]
+    if inner.encloses:
+        return False
+    if raises or inner.precedence < parent.precedence or (on_right and text.startswith("-")):
         return True
-    if on_right and text.startswith("-"):
-        return True
-    return on_right and operator in "-/" and _PRECEDENCE[child.operator] == _PRECEDENCE[operator]
+    if inner.precedence > parent.precedence:
+        return False
+    return inner.name == "mod" or (on_right and not parent.commutes)  # 2 × (7 mod 4) is not 2 × 7 mod 4

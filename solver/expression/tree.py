@@ -9,8 +9,6 @@ from typing import Literal
 
 from solver.errors import ExpressionError
 
-OPERATORS = ("+", "-", "*", "/", "^")
-
 Origin = Literal["text", "prompt", "constant"]
 
 

@@ -2,8 +2,8 @@
 
 from solver.text.characters import normalize
 from solver.text.language import detect_language
+from solver.text.numbers.quantities import find_quantities
 from solver.text.prompts import Prompt, PromptTable, default_prompt_table
-from solver.text.quantities import find_quantities
 from solver.text.quantity import FORMS, Quantity
 from solver.text.reading import MAX_CHARACTERS, MAX_QUANTITIES, Reading, read_problem
 

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from solver.errors import CheckpointError
 from solver.text.characters import before, fold
-from solver.text.quantities import find_quantities
+from solver.text.numbers.quantities import find_quantities
 from solver.text.quantity import Quantity
 
 MAX_PROMPTS = 4

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from solver.errors import Message, RefusedProblem
 from solver.text.characters import normalize
-from solver.text.digits import MAX_DIGITS
 from solver.text.language import detect_language, is_other_language
+from solver.text.numbers.digits import MAX_DIGITS
+from solver.text.numbers.quantities import find_quantities
 from solver.text.prompts import Prompt, PromptTable
-from solver.text.quantities import find_quantities
 from solver.text.quantity import Quantity
 
 MAX_CHARACTERS = 2000

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import gradio as gr
 
-from solver.ui import wording
 from solver.ui.markup import bilingual
+from solver.ui.solve import wording
 
 _HERE = Path(__file__).parent
 ICON = _HERE / "icon.svg"

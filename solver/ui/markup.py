@@ -3,7 +3,7 @@
 from html import escape
 from typing import Literal
 
-from solver.ui.wording import Phrase
+from solver.ui.solve.wording import Phrase
 
 Tone = Literal["good", "info", "warning", "error"]
 

@@ -8,7 +8,8 @@ from contextlib import suppress
 import click
 import gradio as gr
 
-from solver.ui import look, wording
+from solver.ui import look
+from solver.ui.solve import wording
 
 MIN_UPLOAD_LIMIT = 21 * 2**20  # past a worksheet's limit, whose own refusal is the clearer one
 MAX_WAITING = 500  # requests in the queue; more are turned away

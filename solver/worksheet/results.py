@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import Any
 
-from solver.files.writing import JSON_SUFFIXES, distinct_names, object_writer, table_writer
+from solver.tables.writing import JSON_SUFFIXES, distinct_names, object_writer, table_writer
 from solver.text import detect_language
 from solver.worksheet.solving import Outcome, Worksheet
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from solver.answer_form import show_answer
 from solver.errors import Message, RefusedProblem, SolverError
 from solver.expression import is_right
-from solver.files import ReadOptions, Row, Table, read_answer, read_table
-from solver.files.answers import find_decimal_mark
-from solver.files.header import column_letter
-from solver.files.records import RefusedFile, quoted
 from solver.solution import Solution
 from solver.solver import Solver
+from solver.tables import ReadOptions, Row, Table, read_answer, read_table
+from solver.tables.answers import find_decimal_mark
+from solver.tables.header import column_letter
+from solver.tables.records import RefusedFile, quoted
 
 CHUNK = 32  # enough for batching to pay, few enough to report progress and to stop promptly
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from solver.errors import ExpressionError
 from solver.expression import (
+    OPERATORS,
     Number,
     Operation,
     evaluate,
@@ -20,7 +21,7 @@ from solver.expression import (
 
 trees = st.recursive(
     st.fractions(-20, 20, max_denominator=8).map(Number),
-    lambda inner: st.builds(Operation, st.sampled_from("+-*/^"), inner, inner),
+    lambda inner: st.builds(Operation, st.sampled_from(list(OPERATORS)), inner, inner),
     max_leaves=6,
 )
 
@@ -43,6 +44,11 @@ trees = st.recursive(
         ("3²+1", "10"),
         ("(27/8)^(2/3)", "9/4"),
         ("(-8)^(1/3)", "-2"),
+        ("⌈30 ÷ 4⌉ + floor(30/4) + 30//4", "22"),
+        ("⌊2 × 5 ÷ 0.3⌋", "33"),
+        ("30 mod 4 + 30 % 4 + 7.5 mod 2", "11/2"),
+        ("gcd(12,180)", "12"),
+        ("lcm(4, 6, 1,000)", "3000"),
     ],
 )
 def test_values_are_exact(text, value):
@@ -63,6 +69,10 @@ def test_an_irrational_root_is_close_and_flagged():
         ("9^9^9", "too large"),
         ("(-4)^0.5", "even root"),
         ("9" * 400, "too many digits"),
+        ("7 mod 0", "Division by zero"),
+        ("gcd(1.5, 3)", "Only whole numbers"),
+        ("lcm(4)", "two or more"),
+        ("ceil(30, 4)", "one division"),
         ("", "ends where"),
         ("(1+2", "not closed"),
         ("1 2", "missing"),
@@ -87,6 +97,9 @@ def test_an_expression_without_a_value_names_the_cause(text, cause):
         ("1-(2-3)", "1 − (2 − 3)"),
         ("8/(2*2)", "8 ÷ (2 × 2)"),
         ("5-(-3)", "5 − (-3)"),
+        ("3*ceil((28+2)/4)", "3 × ⌈(28 + 2) ÷ 4⌉"),
+        ("2*(7%4)", "2 × (7 mod 4)"),
+        ("gcd((2+4),9)", "gcd(2 + 4, 9)"),
         ("(1+20%)^2", "(1 + 20%)^2"),
     ],
 )

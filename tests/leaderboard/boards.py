@@ -7,12 +7,16 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from leaderboard import job, jobs, protocol, ranking, store, submission, suites, worker
-from leaderboard.database import connect
+from leaderboard import suites
 from leaderboard.entry import SCORER_VERSION, Entry, Result, Score, now
 from leaderboard.errors import RefusedSubmission
+from leaderboard.intake import submission
+from leaderboard.queue import job, jobs, protocol, worker
+from leaderboard.scoring import ranking
 from leaderboard.settings import Settings
-from solver.datasets import frozen_hash, load_test_set
+from leaderboard.storage import store
+from leaderboard.storage.database import connect
+from solver.corpora import frozen_hash, load_test_set
 from solver.errors import SolverError
 
 EN, ZH = "everyday-en", "everyday-zh"

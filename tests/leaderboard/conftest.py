@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from leaderboard import records, worker
+from leaderboard.queue import worker
+from leaderboard.storage import records
 from solver.cli import run
 from tests.leaderboard.boards import Board, run_job_here
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from leaderboard.errors import RefusedSubmission
-from leaderboard.worker import checkpoint_folder
+from leaderboard.queue.worker import checkpoint_folder
 from tests.leaderboard.boards import EN, changed_copy, zipped
 
 

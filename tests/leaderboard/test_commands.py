@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from leaderboard import jobs
 from leaderboard.cli import cli
-from leaderboard.database import connect
-from leaderboard.export import short_count
-from solver.datasets import load_test_set
+from leaderboard.queue import jobs
+from leaderboard.scoring.export import short_count
+from leaderboard.storage.database import connect
+from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, ZH, answers, made_up, write_rows, zipped
 
 TOTAL = len(answers(EN))

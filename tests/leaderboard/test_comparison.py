@@ -1,8 +1,8 @@
 import pytest
 
-from leaderboard import comparison
-from leaderboard.database import connect
 from leaderboard.errors import LeaderboardError
+from leaderboard.scoring import comparison
+from leaderboard.storage.database import connect
 from leaderboard.ui.compare_tab import comparison_html
 from tests.leaderboard.boards import EN, ZH, answers
 

@@ -5,7 +5,7 @@ from html import escape
 
 import pytest
 
-from leaderboard.ranking import View, standings
+from leaderboard.scoring.ranking import View, standings
 from leaderboard.ui.board_table import board_table, details
 from leaderboard.ui.charts import charts
 from leaderboard.ui.queue_view import queue_html

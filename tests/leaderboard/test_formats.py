@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from leaderboard import database, records
-from leaderboard.database import connect
 from leaderboard.entry import Prediction, Score
 from leaderboard.errors import LeaderboardError
-from solver.datasets import load_test_set
+from leaderboard.storage import database, records
+from leaderboard.storage.database import connect
+from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, Board, answers
 
 FROZEN = Path(__file__).parent / "frozen"

@@ -2,9 +2,11 @@
 
 import pytest
 
-from leaderboard import hub_records, jobs, service
-from leaderboard.database import connect
+from leaderboard import service
 from leaderboard.errors import LeaderboardError
+from leaderboard.queue import jobs
+from leaderboard.storage import hub_records
+from leaderboard.storage.database import connect
 from leaderboard.ui.parts import durability_notice
 from tests.leaderboard.boards import EN, PATIENCE_SECONDS, Board, answers, wait_for
 

@@ -13,8 +13,8 @@ from transformers import (
 )
 
 from leaderboard.errors import RefusedSubmission
-from leaderboard.language_model import LanguageModel
-from solver.datasets import load_test_set
+from leaderboard.queue.language_model import LanguageModel
+from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, changed_copy
 
 pytestmark = pytest.mark.usefixtures("jobs_here")

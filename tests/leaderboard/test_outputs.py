@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leaderboard.outputs import read_output
+from leaderboard.scoring.outputs import read_output
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from leaderboard import store
-from leaderboard.database import connect
+from leaderboard.storage import store
+from leaderboard.storage.database import connect
 from leaderboard.ui.board_table import FIRST_ROWS
 from tests.leaderboard.boards import EN, Board, answers, made_up, write_rows, zipped
 from tests.served_app import PHONE, serving, visiting

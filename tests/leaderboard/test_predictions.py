@@ -1,9 +1,9 @@
 import pytest
 
 from leaderboard.entry import Prediction
-from leaderboard.predictions import read_predictions
+from leaderboard.intake.predictions import read_predictions
 from solver.errors import SolverError
-from solver.files import write_table
+from solver.tables import write_table
 from tests.leaderboard.boards import EN, ZH, answers, write_rows
 
 FIRST, SECOND, THIRD = (row["id"] for row in answers(EN)[:3])

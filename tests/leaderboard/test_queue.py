@@ -7,12 +7,13 @@ from itertools import count
 import pytest
 from filelock import FileLock
 
-from leaderboard import jobs, running_models, store
-from leaderboard.database import connect
 from leaderboard.errors import LeaderboardError, RefusedSubmission
+from leaderboard.queue import jobs, running_models
 from leaderboard.settings import Settings, files_folder
+from leaderboard.storage import store
+from leaderboard.storage.database import connect
 from leaderboard.ui.queue_view import queue_html
-from solver.datasets import load_test_set
+from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, ZH, answers, made_up, write_rows
 
 pytestmark = pytest.mark.usefixtures("jobs_here")

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from leaderboard.ranking import View, standings
-from solver.datasets import PAPER_SUITE
+from leaderboard.scoring.ranking import View, standings
+from solver.corpora import PAPER_SUITE
 from tests.leaderboard.boards import made_up, score
 
 

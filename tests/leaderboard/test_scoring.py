@@ -4,10 +4,10 @@ from fractions import Fraction
 import evaluate
 import pytest
 
-from leaderboard import scoring
 from leaderboard.entry import SCORER_VERSION, Prediction
-from leaderboard.metric import AnswerAccuracy
-from solver.datasets import TEST_SETS, Problem, TestSet, frozen_hash, load_test_set, unseen_ids
+from leaderboard.scoring import marking as scoring
+from leaderboard.scoring.metric import AnswerAccuracy
+from solver.corpora import TEST_SETS, Problem, TestSet, frozen_hash, load_test_set, unseen_ids
 from tests.leaderboard.boards import EN, ZH, answers
 
 pytestmark = pytest.mark.usefixtures("jobs_here")

@@ -2,14 +2,15 @@
 
 import pytest
 
-from leaderboard import ranking, records, store
-from leaderboard.checkpoints import checks
-from leaderboard.database import connect
-from leaderboard.records import SHIPPED
+from leaderboard.intake import checks
+from leaderboard.scoring import ranking
+from leaderboard.storage import records, store
+from leaderboard.storage.database import connect
+from leaderboard.storage.records import SHIPPED
 from solver import Solver
-from solver.datasets import EVERYDAY_SUITE, PAPER_SUITE, load_test_set
+from solver.checkpoint.schema import BUNDLED
+from solver.corpora import EVERYDAY_SUITE, PAPER_SUITE, load_test_set
 from solver.expression import is_right
-from solver.models.checkpoint import BUNDLED
 
 
 @pytest.fixture(scope="module")

@@ -10,12 +10,14 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from leaderboard import jobs, service, store, worker
-from leaderboard.database import connect
+from leaderboard import service
 from leaderboard.entry import Entry
+from leaderboard.queue import jobs, worker
 from leaderboard.settings import Settings, files_folder
+from leaderboard.storage import store
+from leaderboard.storage.database import connect
 from solver import Solver, SolverError
-from solver.datasets import load_test_set
+from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, answers, wait_for, write_rows
 from tests.served_app import serving
 
@@ -24,7 +26,7 @@ def job_of(parent=None):
     def find():
         for child in psutil.Process(parent).children():
             with suppress(psutil.Error):
-                if "leaderboard.job" in child.cmdline():
+                if "leaderboard.queue.job" in child.cmdline():
                     return child
         return None
 

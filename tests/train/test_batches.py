@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 
-from train.batches import MixSampler
+from train.data.batches import MixSampler
 
 
 def epoch_of(sampler, number):

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from solver.expression import parse
-from solver.models.answers import distinct_answers
+from solver.search.answers import distinct_answers
 from solver.text import read_problem
-from train.calibrate import NEVER_SURE, fit_threshold, fit_weights
-from train.dev import Attempt, verdicts
+from train.output.calibrate import NEVER_SURE, fit_threshold, fit_weights
+from train.output.dev import Attempt, verdicts
 
 READING = read_problem("Ann has 9 pens and gives 4 away. How many are left?")
 

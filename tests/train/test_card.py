@@ -4,9 +4,9 @@ import shutil
 import pytest
 from huggingface_hub import ModelCard
 
-from solver.datasets.files import blob_hash
+from solver.corpora.files import blob_hash
 from tests.train.samples import config_of, record_of
-from train.card import card_for
+from train.output.card import card_for
 
 
 @pytest.fixture

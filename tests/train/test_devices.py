@@ -51,7 +51,7 @@ def test_a_model_trained_and_resumed_on_cuda_solves_on_both_devices(train_tiny, 
 @pytest.mark.parametrize("decoder", ["tree", "copy"])
 def test_the_model_learns_in_mixed_precision(train_tiny, monkeypatch, decoder):
     """On the CPU too, since that finds the tensors of mixed types that would fail on a GPU."""
-    from train import trainer
+    from train.loop import trainer
 
     monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # its LSTM lacks bfloat16 on many CPUs
     arguments = trainer.TrainingArguments

@@ -4,12 +4,12 @@ from fractions import Fraction
 
 import pytest
 
-from solver.datasets import Problem
+from solver.corpora import Problem
 from solver.expression import evaluate, parse, to_infix
 from solver.text import find_quantities
 from tests.tiny import tiny_model
-from train.augment import in_text_order, unpunctuated
-from train.examples import build_examples
+from train.data.augment import in_text_order, unpunctuated
+from train.data.examples import build_examples
 from train.recipe import Recipe
 
 

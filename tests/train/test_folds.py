@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from solver.datasets import Split, load_split, load_test_set
+from solver.corpora import Split, load_split, load_test_set
 from tests.train.samples import record_of
-from train import corpus, folds
-from train.own_problems import read_problems
+from train.data import corpus, folds
+from train.data.own_problems import read_problems
 from train.recipe import Recipe
 
 

@@ -3,7 +3,7 @@ import torch
 from safetensors.torch import load_file
 
 from tests.train.samples import record_of, weights_of
-from train.mlm import corrupt
+from train.loop.mlm import corrupt
 from train.recipe import load_recipe
 
 MLM = {"objective": "mlm", "learning_rate": 5e-3, "epochs": 30, "evaluations_per_epoch": 0.01}

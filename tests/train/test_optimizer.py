@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from tests.tiny import tiny_model
-from train.optimizer import Shampoo, build_optimizer, rate_factor
+from train.loop.optimizer import Shampoo, build_optimizer, rate_factor
 from train.recipe import Recipe, load_recipe
 
 

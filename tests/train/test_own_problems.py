@@ -4,13 +4,13 @@ from fractions import Fraction
 import pytest
 
 from solver import Solver
-from solver.datasets import load_test_set
+from solver.corpora import load_test_set
 from solver.errors import FileError
 from solver.expression import to_infix
 from tests.tiny import save_tiny_checkpoint
 from tests.train.samples import config_of, problem_rows, record_of, write_csv
-from train.corpus import load_corpus
-from train.own_problems import read_problems
+from train.data.corpus import load_corpus
+from train.data.own_problems import read_problems
 from train.recipe import Recipe
 
 HEADER = ("text", "expression", "answer")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.train.samples import weights_of
-from train.folder import RunFolder
+from train.loop.folder import RunFolder
 from train.recipe import load_recipe
 
 

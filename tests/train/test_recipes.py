@@ -96,7 +96,7 @@ def test_a_printed_recipe_is_a_recipe_file(command, tmp_path):
 
 
 def test_checks_need_no_slow_library():
-    script = "import sys, train.__main__, train.launch, train.push; print(*sys.modules)"
+    script = "import sys, train.__main__, train.launch, train.output.push; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     )

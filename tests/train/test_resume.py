@@ -11,9 +11,9 @@ import torch
 
 from solver import Solver
 from tests.train.samples import STEPS_PER_EPOCH, problem_rows, record_of, weights_of, write_csv
-from train.callbacks import Resumable
-from train.folder import RunFolder
-from train.run import SolverTrainer
+from train.loop.callbacks import Resumable
+from train.loop.folder import RunFolder
+from train.loop.run import SolverTrainer
 
 
 def in_step(patch, number, action):

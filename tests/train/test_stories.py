@@ -8,14 +8,14 @@ from solver.cli import run
 from solver.errors import DataError
 from solver.expression import evaluate, leaves
 from solver.text import find_quantities
-from train.stories import generate
-from train.stories.__main__ import main
-from train.stories.check import check_files
-from train.stories.generator import story_problems
-from train.stories.names import NAMES
-from train.stories.slots import read_slot
-from train.stories.story import DATA_DIR, load_stories, story_files
-from train.stories.wording import write_number
+from train.data.stories import generate
+from train.data.stories.check import check_files
+from train.data.stories.generator import story_problems
+from train.data.stories.names import NAMES
+from train.data.stories.slots import read_slot
+from train.data.stories.story import DATA_DIR, load_stories, story_files
+from train.data.stories.wording import write_number
+from train.stories import main
 
 STORY = {
     "id": "t-1",

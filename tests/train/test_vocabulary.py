@@ -2,8 +2,8 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from tests.tiny import tiny_tokenizer
+from train.data.vocabulary import common_words, prune
 from train.recipe import RecipeError
-from train.vocabulary import common_words, prune
 
 PIECES = ["<s>", "▁яблоко", "<unk>", "▁", "▁apple", "▁pear", "苹果", "蘋果", "蘋", "果", *"aelpr", "</s>"]
 

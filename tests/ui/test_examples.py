@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 from solver import Solver
-from solver.ui.examples import EXAMPLES
+from solver.ui.solve.examples import EXAMPLES
 
 ANSWERS = [26, 5, 102, Fraction(7, 12), 2160, 7]
 

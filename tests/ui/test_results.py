@@ -2,10 +2,10 @@ import pytest
 
 from solver.errors import Message, RefusedProblem
 from solver.expression import parse
-from solver.ui import wording
-from solver.ui.agreement import trees_agree
-from solver.ui.pane import solution_html
-from solver.ui.results import results_html
+from solver.ui.solve import wording
+from solver.ui.solve.agreement import trees_agree
+from solver.ui.solve.pane import solution_html
+from solver.ui.solve.results import results_html
 from tests.ui.solutions import solution
 
 ZH = "篮子里有20个梨，坏了3个，好梨占百分之几？"

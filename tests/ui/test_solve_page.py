@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from solver.ui import wording
-from solver.ui.examples import EXAMPLES
-from solver.ui.results import results_html
+from solver.ui.solve import wording
+from solver.ui.solve.examples import EXAMPLES
+from solver.ui.solve.results import results_html
 from tests.served_app import PHONE, visiting
 from tests.ui.solutions import solution
 

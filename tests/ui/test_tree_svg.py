@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solver.expression import Number, Operation, parse, walk
-from solver.ui.tree_svg import tree_svg
+from solver.ui.solve.tree_svg import tree_svg
 
 numbers = st.builds(Number, st.fractions(-(10**7), 10**7, max_denominator=1000))
 trees = st.recursive(

@@ -1,1 +1,0 @@
-"""Strangers' checkpoints: which files are taken, from where, and what is refused before loading."""

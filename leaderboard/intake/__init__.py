@@ -1,0 +1,1 @@
+"""Taking a submission in: its files, the checks on them and admission to the queue."""

@@ -1,0 +1,72 @@
+"""Taking a checkpoint's files from the Hub, always without a token: only public models are scored."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from huggingface_hub import HfApi, RepoFile, errors
+
+from leaderboard.errors import RefusedSubmission
+from leaderboard.intake.checks import choose_files, is_weights
+
+TIMEOUT_SECONDS = 30
+
+_ADDRESS = re.compile(
+    r"(?:https://huggingface\.co/)?(?P<repo>\w[\w.-]*/\w[\w.-]*)/?(?:@(?P<revision>\w[\w./-]*))?"
+)
+
+
+@dataclass(frozen=True)
+class Pinned:
+    repo: str
+    commit: str
+    sizes: dict[str, int]  # of the files that scoring needs
+    weight_hashes: dict[str, str]  # as the Hub states them, so that the weights can wait for their turn
+
+
+def pin(address: str, max_bytes: int) -> Pinned:
+    match = _ADDRESS.fullmatch(address.strip())
+    if not match or ".." in address:
+        raise RefusedSubmission(
+            f"{address[:100]!r} is not a Hub id of the form user/name or user/name@revision."
+        )
+    repo, api = match["repo"], HfApi(token=False)
+    with _explained(match[0]):
+        info = api.model_info(repo, revision=match["revision"], timeout=TIMEOUT_SECONDS)
+        if info.private or info.gated or not info.sha:
+            raise RefusedSubmission(f"{repo} is private or gated: only public models are scored.")
+        files = {
+            file.path: file
+            for file in api.list_repo_tree(repo, revision=info.sha)
+            if isinstance(file, RepoFile)
+        }
+    names = choose_files({name: file.size for name, file in files.items()}, max_bytes)
+    hashes = {name: lfs.sha256 for name in names if is_weights(name) and (lfs := files[name].lfs)}
+    return Pinned(repo, info.sha, {name: files[name].size for name in names}, hashes)
+
+
+def download(pinned: Pinned, names: Iterable[str], target: Path) -> None:
+    """Not into the Hub's cache, which strangers could fill."""
+    with _explained(pinned.repo):
+        for name in names:
+            HfApi(token=False).hf_hub_download(pinned.repo, name, revision=pinned.commit, local_dir=target)
+
+
+@contextmanager
+def _explained(address: str) -> Iterator[None]:
+    try:
+        yield
+    except RefusedSubmission:
+        raise
+    except errors.RevisionNotFoundError as error:
+        raise RefusedSubmission(f"The Hub has no such revision: {address}.") from error
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        raise RefusedSubmission(
+            f"{address} is missing or private on the Hub: only public models are scored."
+        ) from error
+    except Exception as error:  # the client passes on the errors of several transports
+        raise RefusedSubmission(
+            f"Cannot fetch {address} from the Hub ({type(error).__name__}). Try again later."
+        ) from error

@@ -1,0 +1,1 @@
+"""The queue, its worker and the job that scores one entry."""

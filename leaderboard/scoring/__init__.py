@@ -1,0 +1,1 @@
+"""From predictions to scores, rankings and comparisons."""

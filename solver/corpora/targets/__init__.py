@@ -1,0 +1,1 @@
+"""Turns a data set's equations into expressions that a decoder can write."""

@@ -1,0 +1,1 @@
+"""A reading becomes arrays, with NumPy and the tokenizer alone."""

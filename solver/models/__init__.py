@@ -1,1 +1,0 @@
-"""The network, its inputs and its files. Internal: use `solver.Solver`."""

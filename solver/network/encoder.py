@@ -1,0 +1,97 @@
+"""A pretrained transformer, then optional pooling to words, word features and BiLSTM layers.
+
+A frozen transformer's output depends on the word pieces alone, so training computes it once and passes
+it back in as `piece_states`. The pieces' pretrained embeddings and a narrow trained one are added to it;
+the trained one starts at zero, so a piece that training never saw keeps its pretrained meaning.
+"""
+
+import itertools
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoConfig, AutoModel
+
+from solver.inputs.features import SIZES
+from solver.network.config import SolverConfig
+from solver.network.layers import BiLSTM, Dropout, linear
+
+
+class Memory(NamedTuple):
+    states: Tensor  # [B, words, hidden]
+    mask: Tensor  # [B, words]
+
+    def mean(self) -> Tensor:  # [B, hidden]
+        return (self.states * self.mask[..., None]).sum(1) / self.mask.sum(1, keepdim=True)
+
+
+class Encoder(nn.Module):
+    def __init__(self, config: SolverConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.transformer = AutoModel.from_config(
+            AutoConfig.for_model(**config.encoder), add_pooling_layer=False
+        ).requires_grad_(not config.frozen)
+        width = config.encoder["hidden_size"]
+        if config.piece_size:
+            self.piece_embedding = nn.Embedding(config.encoder["vocab_size"], config.piece_size)
+            self.piece_projection = nn.Linear(config.piece_size, width, bias=False)
+            nn.init.zeros_(self.piece_embedding.weight)
+            nn.init.normal_(self.piece_projection.weight, std=0.5)
+        if config.word_features:
+            self.feature_embedding = nn.Linear(sum(SIZES), width, bias=False)
+            nn.init.normal_(self.feature_embedding.weight, std=0.3)
+        self.dropout = Dropout(config.dropout)
+        self.lstms, self.norms = nn.ModuleList(), nn.ModuleList()
+        for _ in range(config.lstm_layers):
+            self.lstms.append(BiLSTM(width, config.lstm_size))
+            width = 2 * config.lstm_size
+            self.norms.append(nn.LayerNorm(width) if config.lstm_residual else nn.Identity())
+        same_width = width == config.hidden_size
+        self.projection = nn.Identity() if same_width else linear(width, config.hidden_size)
+
+    def train(self, mode: bool = True) -> "Encoder":
+        super().train(mode)
+        self.transformer.train(mode and not self.config.frozen)
+        return self
+
+    def read_pieces(self, piece_ids: Tensor) -> Tensor:  # [B, pieces] -> [B, pieces, width]
+        """A text longer than the transformer's positions is read in windows, so nothing is cut."""
+        settings = self.config.encoder
+        windows = [
+            self.transformer(
+                input_ids=window.masked_fill(window < 0, settings["pad_token_id"]), attention_mask=window >= 0
+            ).last_hidden_state
+            for window in piece_ids.split(settings["max_position_embeddings"] - 2, dim=1)
+        ]
+        return torch.cat(windows, 1)
+
+    def forward(
+        self, piece_ids: Tensor, piece_words: Tensor, features: Tensor, piece_states: Tensor | None = None
+    ) -> Memory:
+        x = self.read_pieces(piece_ids) if piece_states is None else piece_states
+        if self.config.piece_size:
+            ids = piece_ids.clamp(min=0)
+            pretrained = self.transformer.get_input_embeddings()(ids)
+            x = functional.layer_norm(x, x.shape[-1:]) + functional.layer_norm(pretrained, x.shape[-1:])
+            x = x + self.piece_projection(self.piece_embedding(ids))
+        words = torch.arange(features.shape[1], device=x.device)
+        mask = words <= piece_words.amax(1, keepdim=True)
+        if self.config.pool_words:
+            members = (piece_words[:, None, :] == words[:, None]).to(x.dtype)  # [B, words, pieces]
+            x = members @ x / members.sum(-1, keepdim=True).clamp(min=1)
+        if self.training and self.config.word_dropout:
+            x = x * (torch.rand(mask.shape, device=x.device) >= self.config.word_dropout)[..., None]
+        if self.config.word_features:
+            x = x + self.feature_embedding(_multi_hot(features).to(x.dtype))
+        for lstm, norm in zip(self.lstms, self.norms, strict=True):
+            update = lstm(self.dropout(x), mask)
+            x = norm(x + update if self.config.lstm_residual and x.shape == update.shape else update)
+        return Memory(self.projection(self.dropout(x)), mask)
+
+
+def _multi_hot(features: Tensor) -> Tensor:  # [B, words, features] -> [B, words, sum(SIZES)]
+    starts = features.new_tensor([0, *itertools.accumulate(SIZES[:-1])])
+    present = (features > 0).float()
+    return present.new_zeros(*features.shape[:2], sum(SIZES)).scatter_(2, features + starts, present)

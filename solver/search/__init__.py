@@ -1,0 +1,1 @@
+"""From arrays to ranked answers: running the network, beam search and ranking."""

@@ -1,0 +1,1 @@
+"""Scanners for numbers in digits, English words and Chinese numerals."""

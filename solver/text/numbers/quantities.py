@@ -1,0 +1,76 @@
+"""Find every quantity in a text: three scanners propose, the longest match wins, then signs and percents."""
+
+import re
+
+from solver.text.characters import before, fold
+from solver.text.numbers import chinese, digits, english
+from solver.text.quantity import Found, Quantity
+
+_PERCENT = re.compile(r" ?(?:(‰|per mille\b)|%|-? ?per ?cent(?![a-z]))")
+_BELOW_ZERO = re.compile(r" ?(?:degrees?|°|℃|℉) ?(?:celsius|fahrenheit|[cf])? below (?:zero|0(?![\d.]\d))")
+_DEGREES = re.compile(r" ?(?:degree|°|℃|℉|摄氏度)")
+_SIGN = re.compile(r"(?:(?P<word>零下 ?|\bnegative )|(?P<fu>负)|(?P<minus>\bminus )|-[$¥£€]?(?P<gap> ?))\Z")
+_OPENS_A_VALUE = re.compile(
+    r"(?:[(\[=,，、:×÷*/<>~+]|[是为到至和与或比于在从有了作成达约得温高低加减乘以去上拔额]"
+    r"|\b(?:is|was|are|were|be|of|to|from|between|and|at|equals|by|than|reached|about)) ?\Z"
+)
+_ENDS_AN_OPERAND = re.compile(r"(?:[\d)%°℃]|(?<![a-z'])[b-z]|\d ?[a-z]{1,7}|\d[^\x00-\x7f]{1,2}) ?\Z")
+_ENGLISH_WORD = re.compile("[a-z]{3}")
+_GAMES = ("场", "局", "盘", "平", "次")
+_DIGIT = re.compile(r"[0-9¼-¾⅐-⅞⁰¹²³⁴-⁹]")
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    """The numbers of a Chinese or English text, in order, with exact values and their places in `text`."""
+    folded, places = fold(text)
+    in_digits = {found.start: found for found in digits.scan(folded)}
+    proposals = list(in_digits.values())
+    if _ENGLISH_WORD.search(folded):
+        proposals += english.scan(folded, in_digits)
+    if not folded.isascii():
+        proposals += chinese.scan(folded)
+
+    quantities, done = [], 0
+    for found in sorted(proposals, key=lambda found: (found.start, -found.end)):
+        if found.start < done:
+            continue
+        found = _with_sign(folded, _with_percent(folded, found), done)
+        done = found.end
+        start, end = places[found.start], places[found.end - 1] + 1
+        spelled = not _DIGIT.search(folded, found.start, found.end)
+        quantities.append(Quantity(found.value, start, end, text[start:end], found.form, spelled))
+    return quantities
+
+
+def _with_percent(text: str, found: Found) -> Found:
+    if not (match := _PERCENT.match(text, found.end)):
+        return found
+    return Found(found.value / (1000 if match[1] else 100), found.start, match.end(), "percent")
+
+
+def _with_sign(text: str, found: Found, previous_end: int) -> Found:
+    if below_zero := _BELOW_ZERO.match(text, found.end):
+        return found._replace(value=-found.value, end=below_zero.end())
+    sign = _SIGN.search(text, max(previous_end, found.start - 9), found.start)
+    if not sign or not _negates(sign, found, previous_end):
+        return found
+    return found._replace(value=-found.value, start=sign.start())
+
+
+def _negates(sign: re.Match[str], found: Found, previous_end: int) -> bool:
+    """A dash is also a subtraction, a range, a hyphen or a bullet; 负 is also a lost game."""
+    text, left = sign.string, before(sign.string, sign.start())
+    if sign["word"]:
+        return True
+    if previous_end and not text[previous_end : sign.start()].strip():
+        return False
+    if sign["fu"]:
+        return not (left.endswith(tuple("胜欺肩担背正抱")) or text.startswith(_GAMES, found.end))
+    if _OPENS_A_VALUE.search(left):
+        pauses = (":", ",") if sign["gap"] else (",",) if sign["minus"] else ()
+        return not left.rstrip().endswith(pauses) or bool(_DEGREES.match(text, found.end))
+    if _ENDS_AN_OPERAND.search(left):
+        return False
+    if _DEGREES.match(text, found.end):
+        return True
+    return not sign["gap"] and (not left or (not sign["minus"] and left[-1] == " "))

@@ -1,0 +1,68 @@
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import pytest
+
+from solver import Solution, Solver, SolverError
+from solver.checkpoint.schema import BUNDLED
+from solver.expression import evaluate, parse
+
+SCHOOL_PROBLEMS = {
+    "书架上有36本书，借走了14本，还剩多少本？": "22",
+    "一件外套原价200元，打八折出售，现价多少元？": "160",
+    "一个长方形长9米，宽4米，它的面积是多少平方米？": "36",
+    "A baker packs 48 buns equally into 6 trays. How many buns are on each tray?": "8",
+    "A train goes 90 km each hour. How far does it go in 3 hours?": "270",
+    "Mia had forty-two stamps and gave 15 to her cousin. How many stamps does she have left?": "27",
+}
+
+
+@pytest.fixture(scope="module")
+def solver():
+    return Solver.from_pretrained()
+
+
+def test_the_bundled_folder_is_at_most_40_mb():
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 40_000_000
+
+
+@pytest.mark.parametrize(("text", "answer"), SCHOOL_PROBLEMS.items())
+def test_the_bundled_model_solves_plain_problems(solver, text, answer):
+    solution = solver.solve(text)
+    assert solution.answer == Fraction(answer) == evaluate(parse(solution.expression))
+    values = [solution.answer, *(other.answer for other in solution.alternatives)]
+    assert len(set(values)) == len(values)
+    assert solution.confidence + sum(other.confidence for other in solution.alternatives) <= 1.001
+
+
+def test_a_problem_gets_the_same_answer_alone_in_a_batch_and_in_a_thread(solver):
+    with ThreadPoolExecutor(3) as pool:
+        alone = list(pool.map(solver.solve, SCHOOL_PROBLEMS))
+    for single, batched in zip(alone, solver.solve_batch(SCHOOL_PROBLEMS), strict=True):
+        assert batched.expression == single.expression
+        assert batched.confidence == pytest.approx(single.confidence, abs=1e-3)
+
+
+def test_a_refused_text_keeps_its_place_in_a_batch(solver):
+    results = solver.solve_batch(["", "3 pens and 4 pens make how many?", "no numbers", None, "x 1" * 700])
+    assert [isinstance(result, Solution) for result in results] == [False, True, False, False, False]
+    assert all(isinstance(result, Solution | SolverError) for result in results)
+    assert solver.solve_batch([]) == []
+
+
+def test_one_text_is_not_mistaken_for_a_batch(solver):
+    with pytest.raises(SolverError, match="call solve"):
+        solver.solve_batch("3 pens and 4 pens")
+
+
+def test_a_text_longer_than_the_encoder_is_read_to_its_end(tiny_checkpoint):
+    solver = Solver.from_pretrained(tiny_checkpoint)
+    first, second = (solver.solve("has pens " * 200 + ending) for ending in ("5 apples", "5 boxes and 9"))
+    assert [quantity.value for quantity in second.reading.quantities] == [5, 9]
+    assert first.confidence != second.confidence
+
+
+def test_unknown_words_give_a_warning_and_no_certainty(tiny_checkpoint):
+    solution = Solver.from_pretrained(tiny_checkpoint).solve("鹦鹉螺栖息于珊瑚礁3处")
+    assert "unknown_words" in [warning.code for warning in solution.warnings]
+    assert not solution.sure

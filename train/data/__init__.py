@@ -1,0 +1,1 @@
+"""What a run trains on: problems, rows, their mix and their batches."""

@@ -1,0 +1,195 @@
+"""The problems that a recipe names."""
+
+import dataclasses
+import difflib
+import random
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from solver.cli import warn
+from solver.corpora import (
+    EVERYDAY_SUITE,
+    SOURCES,
+    TEST_SETS,
+    Problem,
+    Split,
+    load_split,
+    load_test_set,
+    remove_twins,
+)
+from solver.corpora.files import blob_hash
+from solver.corpora.pools import DEV_TWIN, TEST_TWIN
+from solver.corpora.readers.unbiased_mwp import LOOKUP
+from solver.corpora.twins.index import TwinIndex
+from solver.errors import DataError
+from train.data import folds
+from train.data.own_problems import HUB_PREFIX, read_problems, split_off_dev
+from train.recipe import Recipe, RecipeError, public_name
+
+STORIES = "stories"
+LOOKUPS_KEPT_ONE_IN = 8  # two in five UnbiasedMWP questions only ask for a number that the story gives
+
+
+@dataclass
+class Corpus:
+    """Sets go by their public names, which hold no local path. `train` is in the order of `Recipe.data`."""
+
+    train: dict[str, Split] = field(default_factory=dict)
+    dev: dict[str, list[Problem]] = field(default_factory=dict)
+    held_out: dict[str, list[Problem]] = field(default_factory=dict)  # scored once, when the run is over
+    seen_test_sets: set[str] = field(default_factory=set)
+    unchecked: set[str] = field(default_factory=set)  # sets that could not be searched for twins
+
+    def describe(self, name: str, rows: int, dropped: Mapping[str, int]) -> dict[str, Any]:
+        """For the model card. `rows` are left after those `dropped` on the way to the model."""
+        split = self.train[name]
+        if not rows:
+            reasons = "; ".join(f"{why}: {count:,}" for why, count in (split.dropped | dict(dropped)).items())
+            raise RecipeError(f"No row of {name} can be trained on ({reasons}).")
+        return {
+            "rows": rows,
+            "languages": sorted({problem.language for problem in split.problems}),
+            "dropped": split.dropped | {reason: count for reason, count in dropped.items() if count},
+            "files": split.files,
+        }
+
+
+def check_names(recipe: Recipe) -> None:
+    if not recipe.data:
+        raise RecipeError("Name the problems to train on with --set data=FILE or --set data=SET.")
+    if not recipe.encoder and not recipe.start_from:
+        raise RecipeError("Name the model to start from with --set encoder=MODEL or --set start_from=MODEL.")
+    if STORIES in recipe.dev:
+        raise RecipeError(f"The set {STORIES} has no dev split.")
+    if recipe.fold and folds.SOURCE not in recipe.data:
+        raise RecipeError(f"The setting fold needs {folds.SOURCE} among the data.")
+    names: dict[str, str] = {}
+    for source in [*recipe.data, *recipe.dev]:
+        if _is_own(source) and not source.startswith(HUB_PREFIX) and not Path(source).expanduser().is_file():
+            close = difflib.get_close_matches(source, [*SOURCES, STORIES], n=1)
+            sets = (
+                f"Did you mean {close[0]!r}?" if close else f"The sets are: {', '.join(SOURCES)}, {STORIES}."
+            )
+            raise RecipeError(
+                f"{source!r} is neither a file nor a data set. {sets} On the Hub: hub:user/name."
+            )
+        if names.setdefault(_name(source), source) != source:
+            raise RecipeError(f"{names[_name(source)]} and {source} have the same name. Rename one of them.")
+
+
+def load_corpus(recipe: Recipe) -> Corpus:
+    corpus = Corpus()
+    dev_files = [source for source in recipe.dev if _is_own(source) and source not in recipe.data]
+    own_dev = {_name(source): _own_split(source, recipe, corpus).problems for source in dev_files}
+    for source in recipe.data:
+        name = _name(source)
+        if not _is_own(source):
+            corpus.train[name] = _stories(recipe) if source == STORIES else _public_split(source)
+            continue
+        split = _own_split(source, recipe, corpus)
+        if recipe.dev_share and len(split.problems) > 1 and (source in recipe.dev or not dev_files):
+            training, own_dev[name] = split_off_dev(split.problems, recipe.dev_share)
+            split = dataclasses.replace(split, problems=training)
+        dev_texts = {problem.text for problems in own_dev.values() for problem in problems}
+        repeats = [n for n, problem in enumerate(split.problems) if problem.text in dev_texts]
+        corpus.train[name] = _without(split, set(repeats), DEV_TWIN)
+    public_dev = [name for name in recipe.dev or recipe.data if name in SOURCES]
+    corpus.dev = {name: load_split(name, "dev").problems for name in public_dev} | own_dev
+    if recipe.fold:
+        _hold_out_fold(corpus, recipe.fold)
+    corpus.dev = {
+        name: _sample(problems, recipe.dev_size) for name, problems in corpus.dev.items() if problems
+    }
+    if not corpus.dev:
+        raise RecipeError(
+            "No problem is left for dev. Supply more, or name a set or file with --set dev=NAME."
+        )
+    if recipe.train_size:
+        share = recipe.train_size / max(1, sum(len(split.problems) for split in corpus.train.values()))
+        for name, split in corpus.train.items():
+            size = max(1, round(share * len(split.problems)))
+            corpus.train[name] = dataclasses.replace(split, problems=_sample(split.problems, size))
+    return corpus
+
+
+def _is_own(source: str) -> bool:
+    return source not in SOURCES and source != STORIES
+
+
+def _name(source: str) -> str:
+    return public_name(source) if _is_own(source) else source
+
+
+def _public_split(source: str) -> Split:
+    split = load_split(source, "train")
+    lookups = [n for n, problem in enumerate(split.problems) if problem.kind == LOOKUP]
+    return _without(split, set(lookups) - set(lookups[::LOOKUPS_KEPT_ONE_IN]), "surplus look-up question")
+
+
+def _stories(recipe: Recipe) -> Split:
+    from train.data import stories
+
+    kept, twins = remove_twins(stories.generate(recipe.story_variants, recipe.seed))
+    paths = sorted(Path(stories.__file__).parent.glob("templates/*.jsonl"))
+    return Split(kept, {TEST_TWIN: twins}, {f"stories/{p.name}": blob_hash(p.read_bytes()) for p in paths})
+
+
+def _own_split(source: str, recipe: Recipe, corpus: Corpus) -> Split:
+    name = _name(source)
+    split = read_problems(
+        source, name, need_expressions=source in recipe.data and recipe.objective == "solve"
+    )
+    try:
+        index, set_of = _test_index(TEST_SETS)
+    except DataError as error:
+        warn(f"{name} is used without a search for twins of the public test problems, because {error}")
+        corpus.unchecked.add(name)
+        index, set_of = _test_index(EVERYDAY_SUITE)
+    pairs = list(index.pairs([problem.text for problem in split.problems]))
+    if recipe.keep_twins:
+        corpus.seen_test_sets |= {seen for _, twin in pairs for seen in _in_both_languages(set_of[twin])}
+        return split
+    twins = {place for place, _ in pairs}
+    if twins:
+        warn(f"Left out of {name}: {len(twins):,} twins of test problems. --set keep_twins=true keeps them.")
+    return _without(split, twins, TEST_TWIN)
+
+
+def _test_index(names: tuple[str, ...]) -> tuple[TwinIndex, list[str]]:
+    """With the name of each indexed problem's set."""
+    problems = [problem for name in names for problem in load_test_set(name).problems]
+    return _index(tuple(problem.text for problem in problems)), [problem.source for problem in problems]
+
+
+_index = cache(TwinIndex)
+
+
+def _in_both_languages(test_set: str) -> list[str]:
+    return [name for name in TEST_SETS if name.rpartition("-")[0] == test_set.rpartition("-")[0]]
+
+
+def _hold_out_fold(corpus: Corpus, number: int) -> None:
+    fold = folds.load_fold(number)
+    held = [*fold.held_out, *fold.dev]
+    translated = {problem.pair for problem in held}
+    for name, split in corpus.train.items():
+        if name != folds.SOURCE:
+            twins = _index(tuple(p.text for p in held)).twins_among([p.text for p in split.problems])
+            twins |= {n for n, problem in enumerate(split.problems) if problem.pair in translated}
+            corpus.train[name] = _without(split, twins, "twin of a held-out problem")
+    corpus.train[folds.SOURCE], corpus.dev[folds.SOURCE] = fold.train, fold.dev
+    corpus.held_out[f"{folds.SOURCE}, fold {number}"] = fold.held_out
+    corpus.seen_test_sets.update(folds.SEEN_TEST_SETS)
+
+
+def _without(split: Split, places: Collection[int], reason: str) -> Split:
+    kept = [problem for place, problem in enumerate(split.problems) if place not in places]
+    return Split(kept, split.dropped | {reason: len(places)}, split.files) if places else split
+
+
+def _sample(problems: list[Problem], size: int) -> list[Problem]:
+    """The same sample whatever the run's seed, so that runs compare."""
+    return random.Random(0).sample(problems, size) if 0 < size < len(problems) else problems

@@ -1,0 +1,89 @@
+"""Training a solver: from a recipe and its problems to a calibrated checkpoint."""
+
+import functools
+
+import datasets
+import torch
+import transformers
+
+from solver.inputs.encoding import collate
+from solver.network.storage import save_checkpoint
+from train.data import folds
+from train.data.batches import collate_examples, sampler_for
+from train.data.corpus import Corpus
+from train.data.examples import build_examples
+from train.data.piece_cache import PieceCache
+from train.loop.build import build_model
+from train.loop.folder import RunFolder, note
+from train.loop.mlm import MaskedTrainer
+from train.loop.trainer import RecipeTrainer, Results, uses_cpu_bfloat16
+from train.output.calibrate import LEAST_MARKED, fit_threshold, fit_weights
+from train.output.dev import DevSet, verdicts
+from train.output.history import new_record
+from train.recipe import Recipe, RecipeError
+
+
+def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, deadline: float | None) -> tuple[bool, bool]:
+    """Returns what `RecipeTrainer.fit` does."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    datasets.disable_progress_bars()
+    trainer = MaskedTrainer if recipe.objective == "mlm" else SolverTrainer
+    try:
+        return trainer(recipe, corpus, folder).fit(deadline)
+    except torch.OutOfMemoryError as error:
+        raise RecipeError(
+            "The GPU ran out of memory. Start again with a smaller batch_size and as many times more "
+            "accumulation_steps, which gives the same steps."
+        ) from error
+
+
+class SolverTrainer(RecipeTrainer):
+    def __init__(self, recipe: Recipe, corpus: Corpus, folder: RunFolder) -> None:
+        texts = (problem.text for split in corpus.train.values() for problem in split.problems)
+        model, self.inputs = build_model(recipe, texts)
+        if recipe.fold and folds.SOURCE in model.config.training.get("data", []):
+            raise RecipeError(
+                f"The model to start from was trained on {folds.SOURCE}, so no fold is new to it."
+            )
+        tables, sets = [], {}
+        for name, split in corpus.train.items():
+            table, dropped = build_examples(split.problems, self.inputs, recipe)
+            sets[name] = corpus.describe(name, len(table), dropped)
+            reasons = "".join(f"; {reason}: {count:,}" for reason, count in dropped.items())
+            note(f"{name}: {len(table):,} training rows{reasons}")
+            tables.append(table)
+        rows = datasets.concatenate_datasets(tables)
+        sizes, lengths = [len(table) for table in tables], rows.data["length"].to_numpy()
+        sampler = sampler_for(recipe, sizes, lengths)
+        model.config.training = new_record(recipe, corpus, sets, model.config.training)
+
+        self.dev_sets = {name: DevSet(problems, self.inputs) for name, problems in corpus.dev.items()}
+        self.collate = PieceCache(model.encoder).collate if recipe.frozen else collate
+        self.inherited_weights = model.config.answer_weights  # serve where dev is too small to fit new ones
+        for_training = self.collate
+        if recipe.frozen and uses_cpu_bfloat16(recipe):  # dev stays in float32, as the model is served
+            for_training = PieceCache(model.encoder, bfloat16=True).collate
+        collator = functools.partial(collate_examples, collate=for_training)
+        super().__init__(model, recipe, folder, rows, sampler, collator)
+
+    def measure(self) -> Results:
+        """Also calibrates the model."""
+        config = self.network.config
+        attempts = {name: dev.attempt(self.network, self.collate) for name, dev in self.dev_sets.items()}
+        sets = [found for found in attempts.values() if found]
+        weights = (fit_weights(sets) or self.inherited_weights) if config.choose_by == "answer" else {}
+        config.answer_weights = weights
+        if sum(map(len, sets)) >= LEAST_MARKED:  # with fewer, the threshold of `start_from` stays
+            config.sure_threshold = fit_threshold(sets, config.choose_by, weights)
+        return {
+            name: {
+                "total": self.dev_sets[name].total,
+                "correct": sum(right for _, right in verdicts(found, config.choose_by, weights)),
+                "correct_by_best_tree": sum(right for _, right in verdicts(found, "tree", {})),
+            }
+            for name, found in attempts.items()
+        }
+
+    def write_model(self) -> None:
+        save_checkpoint(self.network, self.inputs.tokenizer, self.folder.out)

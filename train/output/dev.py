@@ -1,0 +1,46 @@
+"""Answer accuracy on the dev sets."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from solver.corpora import Problem
+from solver.errors import RefusedProblem
+from solver.expression import is_right
+from solver.inputs.encoding import InputEncoder
+from solver.network.model import SolverModel
+from solver.search.answers import Answer
+from solver.search.predict import Collate, predict
+from solver.search.ranking import rank
+from solver.text import Reading
+
+
+class Attempt(NamedTuple):
+    reading: Reading
+    answers: list[Answer]
+    gold: Fraction
+
+
+class DevSet:
+    def __init__(self, problems: Sequence[Problem], encoder: InputEncoder) -> None:
+        self.total = len(problems)  # a refused problem stays in it
+        self.golds, self.inputs = [], []
+        for problem in problems:
+            with contextlib.suppress(RefusedProblem):
+                reading = encoder.read(problem.text)
+                self.inputs.append((reading, encoder.encode(reading)))
+                self.golds.append(problem.answer)
+
+    def attempt(self, model: SolverModel, collate: Collate) -> list[Attempt]:
+        results = zip(self.inputs, predict(model.eval(), self.inputs, collate), self.golds, strict=True)
+        return [Attempt(reading, answers, gold) for (reading, _), answers, gold in results if answers]
+
+
+def verdicts(
+    attempts: Sequence[Attempt], choose_by: str, weights: Mapping[str, float]
+) -> Iterator[tuple[float, bool]]:
+    """Each chosen answer's confidence, and whether it is right."""
+    for reading, answers, gold in attempts:
+        best = rank(answers, reading, choose_by, weights)[0]
+        yield best.confidence, is_right(best.answer, gold)

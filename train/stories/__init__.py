@@ -1,5 +1,0 @@
-"""Model-written Chinese and English story templates, and the training problems drawn from them."""
-
-from train.stories.generator import generate
-
-__all__ = ["generate"]
