@@ -1,5 +1,6 @@
 """Public data sets, read into one kind of record. See docs/data.md."""
 
+from solver.corpora.homework import Homework, load_homework
 from solver.corpora.records import Problem, Split, TestSet
 from solver.corpora.splits import SOURCES, data_report, load_split
 from solver.corpora.suites import (
@@ -20,12 +21,14 @@ __all__ = [
     "SOURCES",
     "TEST_SETS",
     "WIDE_SUITE",
+    "Homework",
     "Problem",
     "Split",
     "TestSet",
     "data_report",
     "fit_expression",
     "frozen_hash",
+    "load_homework",
     "load_split",
     "load_test_set",
     "remove_twins",

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from solver.corpora.files import published_hashes
+from solver.corpora.homework import load_homework
 from solver.corpora.readers import math23k, svamp
 from solver.corpora.records import Problem, Row
 from solver.corpora.suites import TEST_FILES, TEST_SETS, load_test_set
@@ -25,7 +26,7 @@ def remove_twins(problems: Iterable[Problem]) -> tuple[list[Problem], int]:
 @cache
 def index_of_tests() -> TwinIndex:
     texts = [problem.text for name in TEST_SETS for problem in load_test_set(name).problems]
-    return TwinIndex(texts + svamp.original_texts())
+    return TwinIndex(texts + svamp.original_texts() + [row.text for row in load_homework()])
 
 
 @cache
