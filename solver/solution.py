@@ -2,14 +2,16 @@
 
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
-from solver.answer_form import show_answer
+from solver.answer_form import ShownAnswer, show_answer
 from solver.errors import Message
 from solver.expression import Number, Tree, evaluate, label, leaves, to_infix
 from solver.expression.steps import Step, steps_of
 from solver.expression.tree import Origin
 from solver.text import Prompt, Quantity, Reading
+
+Method = Literal["model", "calculation", "equation", "conversion"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Candidate:
     def expression(self) -> str:
         return to_infix(self.tree)
 
+    @property
+    def value(self) -> float:
+        return float(self.answer)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -39,11 +45,28 @@ class Source:
 
 @dataclass(frozen=True)
 class Solution(Candidate):
-    """The best candidate, with the problem as it was read and the next best answers."""
+    """The best candidate, with the problem as it was read and the next best answers.
+
+    Where several answers are asked for, it is the first part's, but sure only if every part is, and with
+    every part's warnings.
+    """
 
     sure: bool
     reading: Reading
     alternatives: tuple[Candidate, ...]
+    question: str = ""  # the words that ask for this answer
+    unit: str | None = None
+    method: Method = "model"
+    several: tuple["Solution", ...] = ()  # the parts, where the solution is not its own only part
+
+    @property
+    def parts(self) -> tuple["Solution", ...]:
+        """A solution for each asked answer, in the order asked."""
+        return self.several or (self,)
+
+    @property
+    def language(self) -> str:
+        return self.reading.language
 
     @property
     def text(self) -> str:
@@ -52,7 +75,11 @@ class Solution(Candidate):
     @property
     def display(self) -> str:
         """The answer in the form that the problem asks for: "85%", "7/12", "2.5" or "≈ 3.33"."""
-        return show_answer(self.tree, self.reading).text
+        return self.show(self).text
+
+    def show(self, candidate: Candidate) -> ShownAnswer:
+        """This solution, or one of its alternatives, in the form that the question asks for."""
+        return show_answer(candidate.tree, self.reading)
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -83,16 +110,22 @@ class Solution(Candidate):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON. Exact values are strings such as "7/2"."""
+        return self._part_dict() | {"parts": [part._part_dict() for part in self.parts]}
+
+    def _part_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,
             "answer": str(self.answer),
-            "value": float(self.answer),
+            "value": self.value,
             "display": self.display,
+            "unit": self.unit,
+            "question": self.question,
+            "method": self.method,
             "expression": self.expression,
             "confidence": self.confidence,
             "sure": self.sure,
             "approximate": self.approximate,
-            "language": self.reading.language,
+            "language": self.language,
             "warnings": [asdict(warning) for warning in self.warnings],
             "steps": [asdict(step) | {"value": str(step.value)} for step in self.steps],
             "sources": [_source_dict(source) for source in self.sources],
@@ -104,8 +137,8 @@ class Solution(Candidate):
     def _alternative_dict(self, candidate: Candidate) -> dict[str, Any]:
         return {
             "answer": str(candidate.answer),
-            "value": float(candidate.answer),
-            "display": show_answer(candidate.tree, self.reading).text,
+            "value": candidate.value,
+            "display": self.show(candidate).text,
             "expression": candidate.expression,
             "confidence": candidate.confidence,
             "approximate": candidate.approximate,

@@ -64,14 +64,17 @@ class Solver:
     def parameter_count(self) -> int:
         return self._model.num_parameters()
 
-    def solve(self, text: str) -> Solution:
-        """Raises SolverError for a text that is refused."""
-        [result] = self.solve_batch([text])
+    def solve(self, text: str, *, model_only: bool = False) -> Solution:
+        """Raises SolverError for a text that is refused.
+
+        With `model_only`, the model answers the text as one question, whatever its kind.
+        """
+        [result] = self.solve_batch([text], model_only=model_only)
         if isinstance(result, SolverError):
             raise result
         return result
 
-    def solve_batch(self, texts: Iterable[str]) -> list[Solution | SolverError]:
+    def solve_batch(self, texts: Iterable[str], *, model_only: bool = False) -> list[Solution | SolverError]:
         """In order; a refused text gives its SolverError in place of a Solution."""
         if isinstance(texts, str):
             raise SolverError("solve_batch takes a list of problems; for one problem, call solve.")
