@@ -128,10 +128,23 @@ def test_formatted_numbers_are_exact(value):
 
 @pytest.mark.parametrize(
     ("predicted", "gold", "right"),
-    [("1.0001", "1", True), ("1.00011", "1", False), ("0.0001", "0", True), ("-10001", "-10000", True)],
+    [
+        ("1.0001", "1", True),
+        ("1.00011", "1", False),
+        ("0.0001", "0", True),
+        ("70001", "70000", False),
+        ("-10001", "-10000", False),
+        ("70000.0001", "70000", True),
+        ("1000/3", "333.33", True),
+        ("333.4", "333.33", False),
+    ],
 )
 def test_the_rule_for_a_right_answer(predicted, gold, right):
-    assert is_right(Fraction(predicted), Fraction(gold)) == right
+    assert is_right(Fraction(predicted), Fraction(gold), rounded=False) == right
+
+
+def test_a_rounded_whole_answer_is_met_within_a_share_of_its_size():
+    assert is_right(Fraction(555_707), Fraction(555_681), rounded=True)
 
 
 def test_a_long_chain_to_the_right_is_written_out():
