@@ -14,7 +14,7 @@ from solver.corpora.records import Problem
 from solver.expression import OPERATORS, Number, from_prefix, walk
 from solver.paths import cache_dir, write_atomically
 
-_UNUSED_BY_SPLITS = ("__init__", "fitting", "spelling", "freeze", "notation")
+_UNUSED_BY_SPLITS = ("__init__", "fitting", "spelling", "freeze", "files", "notation")
 
 
 def cached(name: str, hashes: Mapping[str, str], compute: Callable[[], Any]) -> Any:

@@ -2,10 +2,9 @@
 
 import csv
 import hashlib
-import http.client
+import io
 import logging
 import os
-import urllib.request
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -18,6 +17,10 @@ from solver.paths import cache_dir, write_atomically
 SHIPPED = Path(__file__).parent / "shipped"
 TIMEOUT_SECONDS = 30
 MAX_DOWNLOAD_BYTES = 500_000_000
+RETRIES = 5
+RETRIED_STATUSES = (429, 500, 502, 503, 504)
+BACKOFF_SECONDS = 1.0  # doubles with each try, unless the server's Retry-After says how long to wait
+MAX_WAIT_SECONDS = 120
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +53,10 @@ def read_text(name: str) -> str:
 def read_lines(name: str) -> list[str]:
     # Not splitlines(): some problems contain U+2028.
     return [line for line in read_text(name).split("\n") if line.strip()]
+
+
+def read_table(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(io.StringIO(read_text(name))))
 
 
 def training_hashes(names: Iterable[str]) -> dict[str, str]:
@@ -116,6 +123,31 @@ def _warn_once(message: str) -> None:
     logger.warning(message)
 
 
+def _fetch(url: str) -> bytes:
+    import requests  # slow to import, and seldom needed
+    from urllib3 import Retry
+
+    retry = Retry(
+        RETRIES,
+        connect=1,
+        status_forcelist=RETRIED_STATUSES,
+        backoff_factor=BACKOFF_SECONDS,
+        retry_after_max=MAX_WAIT_SECONDS,
+        raise_on_status=False,
+    )
+    with requests.Session() as session:
+        for scheme in ("https://", "http://"):
+            session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+        with session.get(url, timeout=TIMEOUT_SECONDS, stream=True) as response:
+            response.raise_for_status()
+            content = bytearray()
+            for chunk in response.iter_content(2**20):
+                content += chunk
+                if len(content) > MAX_DOWNLOAD_BYTES:
+                    break
+            return bytes(content)
+
+
 def _download(name: str, target: Path) -> None:
     url, expected = manifest()[name]
     remedy = f"Fetch it yourself and save it as {name} in the folder that MWP_DATA_DIR names."
@@ -123,9 +155,8 @@ def _download(name: str, target: Path) -> None:
         raise DataError(f"{name} is missing, and MWP_OFFLINE forbids downloading {url}. {remedy}")
     logger.info("Downloading %s", url)
     try:
-        with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
-            content = response.read(MAX_DOWNLOAD_BYTES)
-    except (OSError, http.client.HTTPException) as error:
+        content = _fetch(url)
+    except OSError as error:
         raise DataError(f"{name} is missing and {url} could not be downloaded ({error}). {remedy}") from error
     if (found := blob_hash(content)) != expected:
         raise DataError(f"The download of {name} from {url} has the hash {found}, not {expected}. {remedy}")

@@ -55,6 +55,7 @@ class Row:
     kind: str = ""
     translation: str = ""
     story: str = ""  # rows that share one stay together
+    attempt: Tree | None = None  # its equation, where that misses the answer
 
     def problem(self, source: str, language: str, pairs: str = "") -> Problem:
         """`pairs` names the data set, where it comes in both languages."""
@@ -100,5 +101,5 @@ def checked_row(
         return Row(key, text, answer, flaw=flaw)
     value = value_of(tree)
     if value is None or not is_right(value, answer):
-        return Row(key, text, answer, flaw=WRONG_EQUATION)
+        return Row(key, text, answer, flaw=WRONG_EQUATION, attempt=tree)
     return Row(key, text, answer, tree)

@@ -4,18 +4,31 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from solver.corpora import pools
 from solver.corpora.cache import cached, decode_problem, encode_problem
 from solver.corpora.files import layout_errors, training_hashes
 from solver.corpora.pools import DEV, TRAIN
 from solver.corpora.readers import ape, gsm8k, math23k, mathqa, unbiased_mwp
+from solver.corpora.readers.generated import gsm8k_aug
 from solver.corpora.records import Row, Split
 from solver.corpora.suites import TEST_SETS, frozen
+from solver.corpora.targets.rounding import relabelled
 from solver.errors import DataError
 
 NO_LICENCE = "none stated"
+PARTLY_MIT = "MIT for one file, none stated for the other"
+
+Terms = Literal["permissive", "non-commercial", "share-alike", "none stated"]
+_TERMS: dict[str, Terms] = {
+    "MIT": "permissive",
+    "Apache-2.0": "permissive",
+    "CC BY-NC 4.0": "non-commercial",
+    "GPL-3.0": "share-alike",
+    PARTLY_MIT: "none stated",
+    NO_LICENCE: "none stated",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,11 @@ class Source:
     train: Part = field(repr=False)
     dev: Part = field(repr=False)
     pairs: str = field(default="", repr=False)  # the name that it shares with its translation
+
+    @property
+    def terms(self) -> Terms:
+        """What the licence allows. Share-alike and non-commercial terms cannot both hold for one model."""
+        return _TERMS[self.licence]
 
 
 def _math23k(split: str) -> Part:
@@ -90,6 +108,33 @@ SOURCES = {
         Part(lambda: gsm8k.in_chinese(pools.POOLS["gsm8k"].rows()), pool="gsm8k"),
         "gsm8k",
     ),
+    "gsm8k-aug": _pooled("GSM8K-Aug: Deng et al. 2023, by GPT-4", PARTLY_MIT, "en", _whole_pool("gsm8k-aug")),
+    "gsm8k-aug-mit": _pooled(
+        "GSM8K-Aug: Deng et al. 2023, by GPT-4; the sample in tsrigo/annotated-coconut-pytorch",
+        "MIT",
+        "en",
+        Part(
+            lambda: (row for row in pools.POOLS["gsm8k-aug"].rows() if row.key.startswith(gsm8k_aug.MIT_KEY)),
+            (gsm8k_aug.MIT_FILE,),
+            "gsm8k-aug",
+        ),
+    ),
+    "tinygsm": _pooled(
+        "TinyGSM: Liu et al. 2023, with programs from ThomasVuNguyen/TinyGSM-Filter",
+        "MIT",
+        "en",
+        _whole_pool("tinygsm"),
+    ),
+    "mathwell": _pooled("MATHWELL: Christ et al. 2024", "GPL-3.0", "en", _whole_pool("mathwell")),
+    "edumath": _pooled("EDUMATH: Christ et al. 2025", "GPL-3.0", "en", _whole_pool("edumath")),
+    "solving-biases": _pooled(
+        "Solving biases: Opedal et al. 2024", NO_LICENCE, "en", _whole_pool("solving-biases")
+    ),
+    "cm17k": _pooled("CM17K: Qin et al. 2021", NO_LICENCE, "zh", _whole_pool("cm17k")),
+    "hmwp": _pooled("HMWP: Qin et al. 2020", NO_LICENCE, "zh", _whole_pool("hmwp")),
+    "unbiased-dqgf": _pooled(
+        "Unbiased-DQGF: Zhou et al. 2023", NO_LICENCE, "zh", _whole_pool("unbiased-dqgf")
+    ),
 }
 
 
@@ -126,7 +171,7 @@ def _stored_split(name: str, split: str) -> dict[str, Any]:
     if split not in (TRAIN, DEV):
         raise DataError(f"There is no split {split!r}. Choose train or dev.")
     part = SOURCES[name].train if split == TRAIN else SOURCES[name].dev
-    files = training_hashes(pools.POOLS[part.pool].files if part.pool else part.files)
+    files = training_hashes(part.files or pools.POOLS[part.pool].files)
     inputs = pools.inputs(part.pool) if part.pool else files
     with layout_errors(inputs):
         return cached(f"{name}-{split}", inputs, partial(_build, name, split, part)) | {"files": files}
@@ -146,7 +191,7 @@ def _build(name: str, split: str, part: Part) -> dict[str, Any]:
 def _judged_rows(split: str, part: Part) -> Iterator[tuple[Row, str]]:
     """The split's rows, each with the reason to drop it, if any. A pool's losses count against training."""
     places = pools.places(part.pool) if part.pool else {}
-    for row in part.read():
+    for row in map(relabelled, part.read()):  # after placing, so that a new label moves no row
         place = places.get(row.key, split)
         if split == TRAIN and place != DEV:
             yield row, row.flaw if place == TRAIN else place

@@ -7,21 +7,18 @@ from fractions import Fraction
 from xml.etree import ElementTree
 
 from solver.corpora.files import read_text
-from solver.corpora.readers.steps import compose
 from solver.corpora.records import UNREADABLE, Row, checked_row, read_tree, read_value
 from solver.corpora.targets.equations import NEEDS_ALGEBRA, isolate_unknown
+from solver.corpora.targets.rounding import divided
+from solver.corpora.targets.steps import compose
 from solver.expression import Operation, Tree
 
 FILE = "asdiv/ASDiv.xml"
 NOT_ARITHMETIC = {
-    "Floor-Division": "rounds a quotient",
-    "Ceil-Division": "rounds a quotient",
-    "Surplus": "asks for a remainder",
     "Comparison": "asks for a comparison",
-    "GCD": "common divisor or multiple",
-    "LCM": "common divisor or multiple",
     "Sequential-Operation": "continues a sequence",
 }
+DIVISIONS = {"Floor-Division": "floor", "Ceil-Division": "ceil", "Surplus": "mod"}
 _UNIT = re.compile(r"\([A-Za-z][^()]*\)")
 
 
@@ -39,9 +36,20 @@ def read() -> Iterator[Row]:
         elif kind == "Ratio" and ":" in formula:
             tree, flaw = _missing_term(formula, answer), UNREADABLE
         else:
-            steps = [read_tree(step.partition("=")[0]) for step in _UNIT.sub("", formula).split(";")]
-            tree, flaw = compose(steps, text)
+            tree, flaw = compose(_steps(formula, kind), text)
         yield replace(checked_row(element.attrib["ID"], text, answer, tree, flaw), kind=kind)
+
+
+def _steps(formula: str, kind: str) -> list[Tree | None]:
+    """The type says what is taken from '47/6=7 r5'."""
+    steps = []
+    for written in _UNIT.sub("", formula).lower().split(";"):
+        calculation, _, result = written.partition("=")
+        step = read_tree(calculation)
+        if isinstance(step, Operation) and step.operator == "/" and kind in DIVISIONS and "r" in result:
+            step = divided(DIVISIONS[kind], step.left, step.right)
+        steps.append(step)
+    return steps
 
 
 def _solved(formula: str) -> Tree | None:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from solver.corpora.files import read_text
 from solver.corpora.records import UNREADABLE, Row, value_of
+from solver.corpora.targets.rounding import is_supported, rounded
 from solver.corpora.twins.numerals import digits_value
 from solver.expression import Number, Operation, Tree, is_right, parse, walk
 
@@ -51,6 +52,12 @@ FUNCTIONS = {
     "volume_sphere": f"4 / 3 * {PI} * a ^ 3",
     "surface_sphere": f"4 * {PI} * a ^ 2",
 }
+WHOLE_NUMBER_FUNCTIONS = {  # the paper leaves these out, so only training takes them
+    "floor": "floor(a)",
+    "reminder": "a mod b",
+    "gcd": "gcd(a, b)",
+    "lcm": "lcm(a, b)",
+}
 _NUMBER = re.compile(r"\d[\d,]*\.?\d*|\.\d+")  # the data set's own rule: nK is the K-th match
 _STEP = re.compile(r"(\w+)\(([^)]*)\)")
 
@@ -61,10 +68,11 @@ def file(split: str) -> str:
 
 def read(split: str, powers: bool = False) -> Iterator[Row]:
     """The answer is the formula's value, because the options are rounded."""
+    functions = FUNCTIONS | WHOLE_NUMBER_FUNCTIONS if split == "train" else FUNCTIONS
     for position, record in enumerate(json.loads(read_text(file(split)))):
         key, text = str(position), record["Problem"]
         steps = _STEP.findall(record["linear_formula"])
-        if any(function not in FUNCTIONS for function, _ in steps):
+        if any(function not in functions for function, _ in steps):
             yield Row(key, text, flaw="function outside arithmetic")
             continue
         tree = _tree(steps, text)
@@ -73,6 +81,8 @@ def read(split: str, powers: bool = False) -> Iterator[Row]:
             yield Row(key, text, flaw=UNREADABLE)
         elif flaw := _option_flaw(record, value):
             yield Row(key, text, flaw=flaw)
+        elif not is_supported(tree, text):
+            yield Row(key, text, flaw="rounds where the text does not ask for it")
         elif not powers and any(isinstance(node, Operation) and node.operator == "^" for node in walk(tree)):
             yield Row(key, text, flaw="uses a power")
         else:
@@ -93,12 +103,19 @@ def _tree(steps: list[tuple[str, str]], text: str) -> Tree | None:
 
 @cache
 def _template(function: str) -> Tree:
-    return parse(FUNCTIONS[function], {name: Number(Fraction(0), label=name) for name in "abc"})
+    return parse(
+        (FUNCTIONS | WHOLE_NUMBER_FUNCTIONS)[function],
+        {name: Number(Fraction(0), label=name) for name in "abc"},
+    )
 
 
 def _filled(template: Tree, arguments: dict[str, Tree]) -> Tree:
     if isinstance(template, Number):
         return arguments[template.label] if template.label else template
+    if template.operator == "floor":
+        if (tree := rounded("floor", arguments["a"])) is None:
+            raise ValueError("Only a quotient can be rounded.")
+        return tree
     return Operation(template.operator, _filled(template.left, arguments), _filled(template.right, arguments))
 
 

@@ -1,14 +1,12 @@
 """UnbiasedMWP (Yang et al. 2022): several different questions on each story."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from solver.corpora.files import manifest, read_text
+from solver.corpora.files import manifest, read_table, read_text
 from solver.corpora.records import UNREADABLE, Row, checked_row, read_tree, read_value, value_of
 from solver.corpora.twins.numerals import digit_numbers
 from solver.expression import Number, Tree
@@ -23,7 +21,7 @@ def read() -> Iterator[Row]:
 
 
 def _table_rows(name: str) -> Iterator[Row]:
-    for position, record in enumerate(csv.DictReader(io.StringIO(read_text(name)))):
+    for position, record in enumerate(read_table(name)):
         equation = re.sub(r"x(\d\w*)", lambda constant: constant[1].replace("_", "."), record["Equation"])
         tree = read_tree(equation, _names("n", record["Numbers"]))
         key = f"{PurePosixPath(name).stem}-{position}"

@@ -19,6 +19,9 @@ ONE = Fraction(1)
 CENTS = Fraction(100)
 MAX_SCALES = 6  # kept for each node
 
+_UNSCALED = ("^", "gcd", "lcm")  # their operands must be as the data set has them
+_QUOTIENTS = ("floor", "ceil")  # a scale cannot pass through rounding, so it must cancel
+
 # A way costs one for each node, and:
 RESCALED = 0.01  # so that a tie leaves the tree as it was
 ROOT_CONVERSION = 2.01  # for × 100 or ÷ 10000
@@ -117,7 +120,7 @@ class _Fitter:
 
     def _operation(self, tree: Operation) -> Iterator[tuple[Fraction, Way]]:
         lefts, rights = self.ways(tree.left), self.ways(tree.right)
-        if tree.operator in "*/":
+        if tree.operator in ("*", "/"):
             for (left_scale, left), (right_scale, right) in product(lefts.items(), rights.items()):
                 scale = left_scale * right_scale if tree.operator == "*" else left_scale / right_scale
                 if right.is_scale:
@@ -127,10 +130,10 @@ class _Fitter:
                 else:
                     yield scale, _joined(tree.operator, left, right)
             return
-        for scale in {ONE} if tree.operator == "^" else {ONE, *lefts, *rights}:
+        for scale in {ONE} if tree.operator in _UNSCALED else {ONE, *lefts, *rights}:
             first, second = self.at_scale(lefts, scale), self.at_scale(rights, scale)
             if first and second:
-                yield scale, _joined(tree.operator, first, second)
+                yield ONE if tree.operator in _QUOTIENTS else scale, _joined(tree.operator, first, second)
 
 
 def _joined(operator: str, left: Way, right: Way) -> Way:

@@ -1,12 +1,15 @@
 """Composes the steps of a worked solution into one tree."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 from math import prod
 
 from solver.corpora.records import UNREADABLE, value_of
+from solver.corpora.targets.rounding import DIVISIONS, asks_for, is_inexact
 from solver.corpora.twins.numerals import mentioned_numbers
-from solver.expression import Number, Operation, Tree, leaves
+from solver.expression import Operation, Tree, canonical, leaves
 
 AMBIGUOUS = "steps compose in several ways"
 LOOSE_STEP = "a step does not feed the result"
@@ -37,7 +40,7 @@ def compose(steps: Sequence[Tree | None], text: str) -> tuple[Tree | None, str]:
         return None, LOOSE_STEP
     most_plain = max(links.count(None) for links in readings)
     composed = {_composed(trees, iter(links)) for links in readings if links.count(None) == most_plain}
-    if len({_unordered(tree) for tree in composed}) > 1:
+    if len({canonical(tree) for tree in composed}) > 1:
         return None, AMBIGUOUS
     return min(composed, key=repr), ""
 
@@ -56,16 +59,15 @@ def _composed(steps: list[Tree], links: Iterator[int | None]) -> Tree:
     return done[-1]
 
 
-def _unordered(tree: Tree) -> str:
-    """The same for trees that differ only in the order of a sum or a product."""
-    if isinstance(tree, Number):
-        return str(tree.value)
-    if tree.operator in "+*":
-        return f"({tree.operator.join(sorted(map(_unordered, _chain(tree, tree.operator))))})"
-    return f"({_unordered(tree.left)}{tree.operator}{_unordered(tree.right)})"
-
-
-def _chain(tree: Tree, operator: str) -> list[Tree]:
-    if isinstance(tree, Operation) and tree.operator == operator:
-        return _chain(tree.left, operator) + _chain(tree.right, operator)
-    return [tree]
+def with_rounding(steps: Sequence[Tree], answer: Fraction | None, text: str) -> list[Tree]:
+    """Rounds each division whose result the later steps, or the answer, only take up rounded."""
+    result = list(steps)
+    for position, step in enumerate(steps):
+        if isinstance(step, Operation) and is_inexact(step):
+            later = {leaf.value for other in steps[position + 1 :] for leaf in leaves(other)}
+            taken = {answer, *(later - mentioned_numbers(text))}
+            ways = [replace(step, operator=name) for name in DIVISIONS if asks_for(name, text)]
+            ways = [way for way in ways if value_of(way) in taken]
+            if len(ways) == 1 and value_of(step) not in {answer, *later}:
+                result[position] = ways[0]
+    return result
