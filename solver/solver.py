@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from solver.checkpoint.folder import read_config
 from solver.checkpoint.hub import resolve_checkpoint
-from solver.checkpoint.schema import read_config
 from solver.errors import Message, RefusedProblem, SolverError
 from solver.search.answers import Answer
 from solver.search.ranking import rank
@@ -17,8 +17,8 @@ from solver.solution import Solution
 from solver.text import Reading
 
 if TYPE_CHECKING:
+    from solver.checkpoint.schema import SolverConfig
     from solver.inputs.encoding import Encoded, InputEncoder
-    from solver.network.config import SolverConfig
     from solver.network.model import SolverModel
 
 CHUNK = 1024  # problems encoded and sorted by length at a time

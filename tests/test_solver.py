@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from solver import Solution, Solver, SolverError
-from solver.checkpoint.schema import BUNDLED
+from solver.checkpoint.folder import BUNDLED
 from solver.expression import evaluate, parse
 
 SCHOOL_PROBLEMS = {

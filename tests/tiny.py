@@ -5,8 +5,8 @@ import string
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
+from solver.checkpoint.schema import SolverConfig
 from solver.inputs.encoding import InputEncoder
-from solver.network.config import SolverConfig
 from solver.network.model import SolverModel
 from solver.network.storage import save_checkpoint
 from solver.text import default_prompt_table

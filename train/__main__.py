@@ -11,7 +11,8 @@ import click
 
 from solver.cli import INTERRUPTED
 from solver.cli import run as run_command
-from train.recipe import FOLDS, load_recipe, recipe_descriptions, recipe_text
+from train.recipe import load_recipe, recipe_descriptions, recipe_text
+from train.settings import FOLDS
 
 if TYPE_CHECKING:
     from train.launch import Outcome

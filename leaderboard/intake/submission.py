@@ -23,7 +23,8 @@ from leaderboard.queue.worker import checkpoint_folder
 from leaderboard.settings import Settings, database_path, files_folder
 from leaderboard.storage import store
 from leaderboard.storage.database import connect, transaction
-from solver.checkpoint.schema import MODEL_TYPE, read_config
+from solver.checkpoint.folder import read_config
+from solver.checkpoint.schema import MODEL_TYPE
 from solver.corpora import TEST_SETS
 from solver.errors import CheckpointError
 
@@ -172,7 +173,7 @@ def _with_checkpoint(entry: Entry, submission: Submission, staged: Path, max_byt
 def _as_solver(entry: Entry, submission: Submission, staged: Path) -> Entry:
     """What the checkpoint says of its training counts, whatever the submitter declares."""
     try:
-        training = read_config(staged)["training"]
+        training = read_config(staged).training
     except CheckpointError as error:
         raise RefusedSubmission(str(error).replace(f"{staged}{os.sep}", "")) from error
     data, seen = _names(training, "data"), _names(training, "seen_test_sets")

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-
 from leaderboard import suites
 from leaderboard.errors import RefusedSubmission
 from leaderboard.queue import protocol, running_models

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from solver.checkpoint.schema import BUNDLED, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
+from solver.checkpoint.folder import BUNDLED, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
 from solver.errors import CheckpointError
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@\S+)?", re.ASCII)

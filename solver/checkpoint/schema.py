@@ -1,147 +1,145 @@
-"""Checks on a checkpoint folder that need no torch. A checkpoint may be a stranger's file."""
+"""Everything that a checkpoint says about itself: each field's type, default, limits and meaning.
+
+A file that lacks a field takes its default, so a new field's default must keep the old behaviour.
+"""
 
 import json
-import math
-import re
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 
-from solver.errors import CheckpointError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from typing_extensions import TypedDict
+
 from solver.expression import OPERATORS
 
 MODEL_TYPE = "mwp-solver"
-FORMAT_VERSION = 1
-CONFIG_FILE, WEIGHTS_FILE, TOKENIZER_FILE = "config.json", "model.safetensors", "tokenizer.json"
-CARD_FILE = "README.md"
-BUNDLED = Path(__file__).parent.parent / "bundled"
-MAX_CONFIG_BYTES = 2_000_000
+FORMAT_VERSION = 2
+ATTENTION_HEADS = 4
 
-Check = Callable[[Any], bool]
-
-
-def _whole(low: int, high: int) -> Check:
-    return lambda value: type(value) is int and low <= value <= high
+Decoder = Literal["tree", "copy", "step"]
+_Rate = Annotated[float, Field(ge=0, le=0.9)]
+_Constant = Annotated[str, Field(pattern=r"^-?[0-9]{1,15}(\.[0-9]{1,15}|/[1-9][0-9]{0,14})?$")]
 
 
-def _real(low: float, high: float) -> Check:
-    return lambda value: type(value) in (int, float) and math.isfinite(value) and low <= value <= high
+def _known_operator(name: str) -> str:
+    if name not in OPERATORS:
+        raise ValueError(f"the operators are {' '.join(OPERATORS)}")
+    return name
 
 
-def _one_of(*options: str) -> Check:
-    return lambda value: value in options
+class Settings(BaseModel):
+    """Refuses a value of another type, and converts none."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
 
 
-def _typed(kind: type) -> Check:
-    return lambda value: isinstance(value, kind)
+class Shape(Settings):
+    """Settings that a recipe and a checkpoint share, and that trained weights fix."""
 
-
-def _list_of(check: Check, least: int, most: int) -> Check:
-    return lambda value: isinstance(value, list) and least <= len(value) <= most and all(map(check, value))
-
-
-def _is_constant(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch(r"-?\d{1,15}(\.\d{1,15}|/[1-9]\d{0,14})?", value))
-
-
-ENCODER_FIELDS: dict[str, Check] = {
-    "model_type": _one_of("bert", "xlm-roberta"),
-    "vocab_size": _whole(1, 1_000_000),
-    "hidden_size": _whole(1, 4096),
-    "num_hidden_layers": _whole(1, 48),
-    "num_attention_heads": _whole(1, 64),
-    "intermediate_size": _whole(1, 16_384),
-    "max_position_embeddings": _whole(16, 8194),
-    "type_vocab_size": _whole(1, 16),
-    "pad_token_id": _whole(0, 1),
-    "hidden_act": _one_of("gelu", "gelu_new", "relu"),
-    "layer_norm_eps": _real(0, 1),
-    "hidden_dropout_prob": _real(0, 0.9),
-    "attention_probs_dropout_prob": _real(0, 0.9),
-}
-FIELDS: dict[str, Check] = {
-    "lowercase": _typed(bool),
-    "quantity_token": _typed(str),
-    "pool_words": _typed(bool),
-    "word_features": _typed(bool),
-    "prompt_table": _list_of(_typed(dict), 0, 2000),
-    "encoder": _typed(dict),
-    "frozen": _typed(bool),
-    "piece_size": _whole(0, 4096),
-    "lstm_layers": _whole(0, 8),
-    "lstm_size": _whole(1, 2048),
-    "lstm_residual": _typed(bool),
-    "decoder_type": _one_of("tree", "copy"),
-    "hidden_size": _whole(2, 4096),
-    "marks_used": _typed(bool),
-    "target_size": _whole(1, 4096),
-    "operators": _list_of(_one_of(*OPERATORS), 1, len(OPERATORS)),
-    "constants": _list_of(_is_constant, 0, 200),
-    "dropout": _real(0, 0.9),
-    "word_dropout": _real(0, 0.9),
-    "beam_size": _whole(1, 50),
-    "max_nodes": _whole(1, 201),
-    "choose_by": _one_of("tree", "answer"),
-    "answer_weights": lambda value: isinstance(value, dict) and all(map(_real(-100, 100), value.values())),
-    "sure_threshold": _real(0, 2),
-    "int8": _typed(bool),
-    "training": _typed(dict),
-}
-
-
-def damaged(path: Path, cause: str) -> CheckpointError:
-    remedy = (
-        "Restore it with `git checkout solver/bundled`, or install the package again."
-        if path.parent == BUNDLED
-        else "Download or copy the checkpoint again, or train it anew."
+    lowercase: bool = Field(False, description="Lower-cases the text.")
+    quantity_token: str = Field(
+        "", description="The word piece read in place of each quantity; empty to read quantities as written."
     )
-    return CheckpointError(f"{path} {' '.join(cause.split()).rstrip('.')}. {remedy}")
+    pool_words: bool = Field(False, description="Averages word pieces into words.")
+    word_features: bool = Field(
+        False, description="Tells the model each number's form, size and rank, and where the question is."
+    )
+    piece_size: int = Field(
+        0, ge=0, le=4096, description="Width of a trained embedding added to a frozen encoder's output."
+    )
+    lstm_layers: int = Field(0, ge=0, le=8, description="BiLSTM layers on top of the pretrained encoder.")
+    lstm_size: int = Field(256, ge=1, le=2048, description="Width of the BiLSTM in each direction.")
+    lstm_residual: bool = Field(False, description="Adds each BiLSTM layer's input to its output.")
+    attention_layers: int = Field(
+        0, ge=0, le=8, description="Attention layers after the BiLSTM, which link the mentions of one thing."
+    )
+    hidden_size: int = Field(256, ge=2, le=4096, description="Width of the decoder.")
+    marks_used: bool = Field(False, description="Tells the tree decoder which numbers it has already picked.")
+    target_size: int = Field(100, ge=1, le=4096, description="Width of the copy decoder's token embedding.")
+    operators: list[Annotated[str, AfterValidator(_known_operator)]] = Field(
+        ["+", "-", "*", "/", "^"],
+        min_length=1,
+        max_length=len(OPERATORS),
+        description="The operators that the decoder can write.",
+    )
+    constants: list[_Constant] = Field(
+        ["1", "2", "3.14"],
+        max_length=200,
+        description="The numbers that the decoder can write beside the problem's own.",
+    )
 
 
-def read_config(folder: Path) -> dict[str, Any]:
-    """The known fields of config.json, each checked. Anything else in the file is ignored."""
-    for name in (CONFIG_FILE, WEIGHTS_FILE, TOKENIZER_FILE):
-        if not (folder / name).is_file():
-            raise damaged(folder / name, "is missing")
-    path = folder / CONFIG_FILE
-    if path.stat().st_size > MAX_CONFIG_BYTES:
-        raise damaged(path, f"is larger than {MAX_CONFIG_BYTES:,} bytes")
-    try:
-        config = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise damaged(path, f"cannot be read as JSON: {error}") from error
-    if not isinstance(config, dict) or config.get("model_type") != MODEL_TYPE:
-        raise CheckpointError(
-            f"{path} is not a solver's config: its model_type is not {MODEL_TYPE!r}. "
-            "Name a checkpoint made by `python -m train run`."
-        )
-    version = config.get("format_version")
-    if type(version) is int and version > FORMAT_VERSION:
-        raise CheckpointError(
-            f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
-            "Upgrade mwp-solver."
-        )
-    try:
-        return check_config(config)
-    except ValueError as error:
-        raise damaged(path, f"is not valid: {error}") from error
+class Adjustable(Settings):
+    """Settings that a recipe and a checkpoint share, and that further training may change."""
+
+    frozen: bool = Field(False, description="Leaves the pretrained encoder as it is.")
+    dropout: _Rate = Field(0.1, description="Dropout in the layers above the pretrained encoder.")
+    word_dropout: _Rate = Field(0.0, description="The share of words that training blanks.")
+    beam_size: int = Field(5, ge=1, le=50, description="Hypotheses that the search keeps.")
+    beam_floor: float = Field(
+        0.0, ge=0, le=1, description="Drops a hypothesis with less than this share of the best one's chance."
+    )
+    max_nodes: int = Field(31, ge=1, le=201, description="The most numbers and operators in one expression.")
+    choose_by: Literal["tree", "answer"] = Field(
+        "tree", description="`tree` takes the likeliest tree; `answer` adds up the trees of each value."
+    )
+    int8: bool = Field(False, description="Stores the encoder's matrices as int8 and the others as float16.")
 
 
-def check_config(config: Mapping[str, Any]) -> dict[str, Any]:
-    """Raises ValueError naming the first bad field."""
-    checked = _checked(config, FIELDS | {"format_version": _whole(1, FORMAT_VERSION)}, "")
-    checked["encoder"] = encoder = _checked(checked["encoder"], ENCODER_FIELDS, "encoder.")
-    if encoder["hidden_size"] % encoder["num_attention_heads"]:
-        raise ValueError("encoder.hidden_size is not a multiple of encoder.num_attention_heads")
-    if not checked["quantity_token"] and not checked["pool_words"]:
-        raise ValueError("pool_words must be true when quantity_token is empty")
-    return checked
+class Transformer(TypedDict):
+    """All that is handed to transformers of a checkpoint's own words."""
+
+    model_type: Literal["bert", "xlm-roberta"]
+    vocab_size: Annotated[int, Field(ge=1, le=1_000_000)]
+    hidden_size: Annotated[int, Field(ge=1, le=4096)]
+    num_hidden_layers: Annotated[int, Field(ge=1, le=48)]
+    num_attention_heads: Annotated[int, Field(ge=1, le=64)]
+    intermediate_size: Annotated[int, Field(ge=1, le=16_384)]
+    max_position_embeddings: Annotated[int, Field(ge=16, le=8194)]
+    type_vocab_size: Annotated[int, Field(ge=1, le=16)]
+    pad_token_id: Annotated[int, Field(ge=0, le=1)]
+    hidden_act: Literal["gelu", "gelu_new", "relu"]
+    layer_norm_eps: Annotated[float, Field(ge=0, le=1)]
+    hidden_dropout_prob: _Rate
+    attention_probs_dropout_prob: _Rate
 
 
-def _checked(values: Mapping[str, Any], checks: Mapping[str, Check], prefix: str) -> dict[str, Any]:
-    for name, check in checks.items():
-        if name not in values:
-            raise ValueError(f"{prefix}{name} is missing")
-        if not check(values[name]):
-            raise ValueError(f"{prefix}{name} cannot be {values[name]!r:.60}")
-    return {name: values[name] for name in checks}
+class SolverConfig(Adjustable, Shape):
+    """The contents of config.json. Anything else in the file is ignored."""
+
+    model_type: str = MODEL_TYPE
+    format_version: int = Field(FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
+    encoder: Transformer = Field(description="The pretrained encoder's own settings.")
+    decoder_type: Decoder = Field("tree", description="Which decoder writes the expression.")
+    prompt_table: list[dict[str, Any]] = Field([], max_length=2000, description="The constant prompts.")
+    answer_weights: dict[str, Annotated[float, Field(ge=-100, le=100)]] = Field(
+        {}, description="The weight of each cue in ranking answers."
+    )
+    sure_threshold: float = Field(0.9, ge=0, le=2, description="The least confidence of a sure answer.")
+    training: dict[str, Any] = Field({}, description="The record from which the model card is made.")
+    use_cache: bool = Field(False, exclude=True)  # transformers' Trainer sets it on any model's config
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if self.encoder["hidden_size"] % self.encoder["num_attention_heads"]:
+            raise ValueError("encoder.hidden_size is not a multiple of encoder.num_attention_heads")
+        if not self.quantity_token and not self.pool_words:
+            raise ValueError("pool_words must be true when quantity_token is empty")
+        if (self.attention_layers or self.decoder_type == "step") and self.hidden_size % ATTENTION_HEADS:
+            raise ValueError(f"hidden_size is not a multiple of {ATTENTION_HEADS}")
+        return self
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump()
+
+    def to_json_string(self) -> str:
+        return json.dumps(self.to_dict(), indent=1, ensure_ascii=False) + "\n"
+
+
+def first_fault(error: ValidationError) -> str:
+    """One line that names the field, its value and the rule that it breaks."""
+    fault = error.errors()[0]
+    name = ".".join(part for part in fault["loc"] if isinstance(part, str))[:80]
+    rule = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should", 1)
+    if fault["type"] == "missing":
+        return f"{name} is missing"
+    return f"{name} cannot be {fault['input']!r:.60}: {rule[0].lower()}{rule[1:]}" if name else rule

@@ -1,4 +1,4 @@
-"""From a read problem to tensors: the one tokenising path for training and solving."""
+"""From a read problem to arrays: the one tokenising path for training and solving."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from tokenizers import Tokenizer
 
+from solver.checkpoint.schema import SolverConfig
 from solver.inputs.features import IN_PROMPT, IN_QUESTION, Features, place_of, quantity_features
 from solver.inputs.wording import HAN, SLOT, question_span, with_slots
-from solver.network.config import SolverConfig
 from solver.text import PromptTable, Quantity, Reading, read_problem
 
 _LATIN_WORD = re.compile(rf"[^\W{HAN}]+")
@@ -28,6 +27,7 @@ class Encoded:
     quantity_words: list[int]  # the prompts' quantities, then the problem's
     choice_of: dict[Fraction, int]  # each value's first choice
     groups: list[int]  # for each choice, the first choice of the same value
+    values: list[float]  # of the constants, then the quantities
 
 
 class _Word(NamedTuple):
@@ -65,7 +65,8 @@ class InputEncoder:
 
         groups = list(range(len(self.config.operators)))
         choice_of: dict[Fraction, int] = {}
-        for value in [*self.constants, *(quantity.value for quantity in quantities)]:
+        values = [*self.constants, *(quantity.value for quantity in quantities)]
+        for value in values:
             groups.append(choice_of.setdefault(value, len(groups)))
         return Encoded(
             piece_ids=np.array([piece for word in words for piece in word.pieces], dtype=np.int32),
@@ -74,6 +75,7 @@ class InputEncoder:
             quantity_words=[n for n, word in enumerate(words) if word.features.form],
             choice_of=choice_of,
             groups=groups,
+            values=[float(value) for value in values],
         )
 
     def _words(self, text: str, quantities: Sequence[Quantity], in_prompt: bool) -> Iterator[_Word]:
@@ -119,15 +121,19 @@ class InputEncoder:
         yield from words.values()
 
 
-def padded(rows: Sequence[np.ndarray | Sequence[int]], fill: int = 0) -> torch.Tensor:
+def padded(rows: Sequence[np.ndarray | Sequence[float]], fill: float = 0) -> np.ndarray:
     arrays = [np.asarray(row) for row in rows]
-    table = np.full((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), fill, dtype=np.int64)
+    table = np.full(
+        (len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]),
+        fill,
+        dtype=np.int64 if isinstance(fill, int) else float,
+    )
     for row, array in zip(table, arrays, strict=True):
         row[: len(array)] = array
-    return torch.from_numpy(table)
+    return table
 
 
-def collate(problems: Sequence[Encoded]) -> dict[str, torch.Tensor]:
+def collate(problems: Sequence[Encoded]) -> dict[str, np.ndarray]:
     """Padding is -1 wherever a mask is derived from it."""
     return {
         "piece_ids": padded([problem.piece_ids for problem in problems], -1),  # [B, pieces]
@@ -135,4 +141,5 @@ def collate(problems: Sequence[Encoded]) -> dict[str, torch.Tensor]:
         "features": padded([problem.features for problem in problems]),  # [B, words, features]
         "quantity_words": padded([problem.quantity_words for problem in problems]),  # [B, quantities]
         "groups": padded([problem.groups for problem in problems], -1),  # [B, choices]
+        "values": padded([problem.values for problem in problems], np.nan),  # [B, constants + quantities]
     }

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from solver.checkpoint.schema import SolverConfig
 from solver.network.choices import grouped_log_probabilities, target_loss
-from solver.network.config import SolverConfig
 from solver.network.encoder import Memory
 from solver.network.layers import Dropout, linear
 

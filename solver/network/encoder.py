@@ -1,4 +1,4 @@
-"""A pretrained transformer, then optional pooling to words, word features and BiLSTM layers.
+"""A pretrained transformer, then optional pooling to words, word features, BiLSTM and attention layers.
 
 A frozen transformer's output depends on the word pieces alone, so training computes it once and passes
 it back in as `piece_states`. The pieces' pretrained embeddings and a narrow trained one are added to it;
@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoConfig, AutoModel
 
+from solver.checkpoint.schema import ATTENTION_HEADS, SolverConfig
 from solver.inputs.features import SIZES
-from solver.network.config import SolverConfig
-from solver.network.layers import BiLSTM, Dropout, linear
+from solver.network.layers import BiLSTM, Dropout, FeedForward, linear
 
 
 class Memory(NamedTuple):
@@ -24,6 +24,36 @@ class Memory(NamedTuple):
 
     def mean(self) -> Tensor:  # [B, hidden]
         return (self.states * self.mask[..., None]).sum(1) / self.mask.sum(1, keepdim=True)
+
+
+class Linking(nn.Module):
+    """Self-attention that is told which words are alike, which a BiLSTM finds hard over a distance.
+
+    It starts as the identity, so it can be put on top of layers that are already trained.
+    """
+
+    def __init__(self, size: int, dropout: float) -> None:
+        super().__init__()
+        self.norm, self.dropout = nn.LayerNorm(size), Dropout(dropout)
+        self.project, self.out = linear(size, 3 * size, gain=0.7), linear(size, size, gain=0.0)
+        self.link_embedding = nn.Parameter(4 * torch.eye(ATTENTION_HEADS, 3))  # a head for each kind of link
+        self.feed_forward = FeedForward(size, dropout, gain=0.0)
+
+    def forward(self, x: Tensor, links: Tensor, mask: Tensor) -> Tensor:  # links is [B, 3, words, words]
+        heads = self.project(self.norm(x)).unflatten(-1, (3, ATTENTION_HEADS, -1))
+        queries, keys, values = heads.permute(2, 0, 3, 1, 4).unbind()
+        scores = queries @ keys.transpose(2, 3) / keys.shape[-1] ** 0.5
+        scores = scores + (self.link_embedding @ links.flatten(2)).view(scores.shape)
+        read = scores.masked_fill(~mask[:, None, None], -torch.inf).softmax(-1) @ values
+        return self.feed_forward(x + self.dropout(self.out(read.transpose(1, 2).flatten(2))))
+
+
+def _links(meanings: Tensor) -> Tensor:  # [B, words, width] -> [B, 3, words, words]
+    """How alike two words are, the words after them, and the word after one and the other itself."""
+    unit = functional.normalize(meanings, dim=-1)
+    alike = (unit @ unit.transpose(1, 2)).relu().square()
+    alike = functional.pad(alike * (1 - torch.eye(alike.shape[1], device=alike.device)), (0, 1, 0, 1))
+    return torch.stack([alike[:, :-1, :-1], alike[:, 1:, 1:], alike[:, 1:, :-1]], 1)
 
 
 class Encoder(nn.Module):
@@ -50,6 +80,9 @@ class Encoder(nn.Module):
             self.norms.append(nn.LayerNorm(width) if config.lstm_residual else nn.Identity())
         same_width = width == config.hidden_size
         self.projection = nn.Identity() if same_width else linear(width, config.hidden_size)
+        self.linking = nn.ModuleList(
+            Linking(config.hidden_size, config.dropout) for _ in range(config.attention_layers)
+        )
 
     def train(self, mode: bool = True) -> "Encoder":
         super().train(mode)
@@ -71,16 +104,18 @@ class Encoder(nn.Module):
         self, piece_ids: Tensor, piece_words: Tensor, features: Tensor, piece_states: Tensor | None = None
     ) -> Memory:
         x = self.read_pieces(piece_ids) if piece_states is None else piece_states
+        ids = piece_ids.clamp(min=0)
+        pretrained = self.transformer.get_input_embeddings()(ids)
         if self.config.piece_size:
-            ids = piece_ids.clamp(min=0)
-            pretrained = self.transformer.get_input_embeddings()(ids)
             x = functional.layer_norm(x, x.shape[-1:]) + functional.layer_norm(pretrained, x.shape[-1:])
             x = x + self.piece_projection(self.piece_embedding(ids))
         words = torch.arange(features.shape[1], device=x.device)
         mask = words <= piece_words.amax(1, keepdim=True)
         if self.config.pool_words:
             members = (piece_words[:, None, :] == words[:, None]).to(x.dtype)  # [B, words, pieces]
-            x = members @ x / members.sum(-1, keepdim=True).clamp(min=1)
+            x, pretrained = (
+                members @ y / members.sum(-1, keepdim=True).clamp(min=1) for y in (x, pretrained)
+            )
         if self.training and self.config.word_dropout:
             x = x * (torch.rand(mask.shape, device=x.device) >= self.config.word_dropout)[..., None]
         if self.config.word_features:
@@ -88,7 +123,12 @@ class Encoder(nn.Module):
         for lstm, norm in zip(self.lstms, self.norms, strict=True):
             update = lstm(self.dropout(x), mask)
             x = norm(x + update if self.config.lstm_residual and x.shape == update.shape else update)
-        return Memory(self.projection(self.dropout(x)), mask)
+        x = self.projection(self.dropout(x))
+        if self.linking:
+            links = _links(pretrained.detach() * mask[..., None])
+            for layer in self.linking:
+                x = layer(x, links, mask)
+        return Memory(x, mask)
 
 
 def _multi_hot(features: Tensor) -> Tensor:  # [B, words, features] -> [B, words, sum(SIZES)]

@@ -2,12 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-
-# The op is torch's own but private, so a build without it gets the usual kernel.
-_HAS_ONEDNN = torch.backends.cpu.get_cpu_capability().startswith("AVX") and hasattr(
-    torch.ops.mkldnn, "_linear_pointwise"
-)
-_LEAST_ONEDNN_PRODUCTS = 2**22  # below this, setting the kernel up costs more than it saves
+from torch.nn import functional
 
 
 class Dropout(nn.Module):
@@ -45,23 +40,6 @@ class BiLSTM(nn.Module):
         return torch.cat([self.forwards(x)[0], reverse(self.backwards(reverse(x))[0])], -1)
 
 
-class Linear(nn.Linear):
-    """Infers with oneDNN, still in float32: torch's usual MKL takes twice as long on AMD processors."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        large = x.numel() * self.out_features >= _LEAST_ONEDNN_PRODUCTS
-        plain = x.is_cpu and x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-        if _HAS_ONEDNN and large and plain and not torch.is_grad_enabled():
-            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
-        return super().forward(x)
-
-
-def speed_up_linear_layers(model: nn.Module) -> None:
-    for layer in model.modules():
-        if type(layer) is nn.Linear:
-            layer.__class__ = Linear
-
-
 def linear(inputs: int, outputs: int, bias: bool = True, gain: float = 1.0) -> nn.Linear:
     """Keeps its input's scale. torch's default shrinks it, which starves a decoder many layers deep."""
     layer = nn.Linear(inputs, outputs, bias)
@@ -80,3 +58,15 @@ class Gate(nn.Module):
     def forward(self, *inputs: Tensor) -> Tensor:
         gate, value = self.linear(self.dropout(torch.cat(inputs, -1))).chunk(2, -1)
         return gate.sigmoid() * value.tanh()
+
+
+class FeedForward(nn.Module):
+    """Adds its output to its input. With a gain of 0 it starts as the identity."""
+
+    def __init__(self, size: int, dropout: float, gain: float) -> None:
+        super().__init__()
+        self.norm, self.dropout = nn.LayerNorm(size), Dropout(dropout)
+        self.widen, self.narrow = linear(size, 2 * size), linear(2 * size, size, gain=gain)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.dropout(self.narrow(functional.gelu(self.widen(self.norm(x)))))

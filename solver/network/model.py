@@ -1,46 +1,99 @@
-"""The one model class: an encoder and one of two decoders, as the config says."""
+"""The one model class: an encoder and one of three decoders, as the config says."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import PreTrainedModel
 
-from solver.network.config import SolverConfig
+from solver.checkpoint.schema import SolverConfig
 from solver.network.copy_decoder import CopyDecoder
 from solver.network.encoder import Encoder
-from solver.network.layers import speed_up_linear_layers
+from solver.network.step_decoder import StepDecoder
+from solver.network.step_loss import step_loss
 from solver.network.tree_decoder import TreeDecoder
-from solver.search.beam import Hypothesis, beam_search
+
+_DECODERS = {"tree": TreeDecoder, "copy": CopyDecoder, "step": StepDecoder}
 
 
-class SolverModel(PreTrainedModel):
-    config: SolverConfig
-    config_class = SolverConfig
-    main_input_name = "piece_ids"
-
+class SolverModel(nn.Module):
     def __init__(self, config: SolverConfig) -> None:
-        super().__init__(config)
+        super().__init__()
+        self.config = config
         self.encoder = Encoder(config)
-        self.decoder = TreeDecoder(config) if config.decoder_type == "tree" else CopyDecoder(config)
-        speed_up_linear_layers(self)
-        self.post_init()
+        self.decoder: Any = _DECODERS[config.decoder_type](config)
 
-    def _init_weights(self, module: nn.Module) -> None:
-        """Every layer has initialised itself."""
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
-    def prepare(self, batch: dict[str, Tensor]) -> Any:
+    def num_parameters(self) -> int:
+        return sum(weight.numel() for weight in self.parameters())
+
+    def prepare(self, batch: Mapping[str, Any]) -> Any:
         """Encodes a batch from `inputs.collate` into what the decoder works on."""
+        on_device = {n: torch.as_tensor(x, device=self.device) for n, x in batch.items() if n != "values"}
         memory = self.encoder(
-            batch["piece_ids"], batch["piece_words"], batch["features"], batch.get("piece_states")
+            *(on_device[name] for name in ("piece_ids", "piece_words", "features")),
+            on_device.get("piece_states"),
         )
-        return self.decoder.prepare(memory, batch["quantity_words"], batch["groups"])
+        return self.decoder.prepare(memory, on_device["quantity_words"], on_device["groups"])
 
-    def forward(self, batch: dict[str, Tensor], targets: Tensor) -> dict[str, Tensor]:
+    def forward(self, batch: Mapping[str, Any], targets: Any) -> dict[str, Tensor]:
         """The loss is the mean negative log-probability of a problem's gold tree."""
-        return {"loss": self.decoder.loss(self.prepare(batch), targets) / len(targets)}
+        problems = self.prepare(batch)
+        if isinstance(self.decoder, StepDecoder):
+            loss = step_loss(self.decoder, problems, batch["values"], np.asarray(targets))
+        else:
+            loss = self.decoder.loss(problems, torch.as_tensor(targets, device=self.device))
+        return {"loss": loss / len(targets)}
+
+    def start(self, batch: Mapping[str, Any]) -> Any:
+        """The network's side of a search over the batch: arrays in, arrays out."""
+        with torch.inference_mode():
+            kind = _Steps if isinstance(self.decoder, StepDecoder) else _Prefixes
+            return kind(self.decoder, self.prepare(batch), self.device)
+
+
+class _Steps:
+    def __init__(self, decoder: StepDecoder, problems: Any, device: torch.device) -> None:
+        self.decoder, self.problems, self.device = decoder, problems, device
+        self.numbers, self.constant_scores = _array(problems.numbers), _array(problems.constant_scores)
 
     @torch.inference_mode()
-    def search(self, batch: dict[str, Tensor]) -> list[list[Hypothesis]]:
-        batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
-        return beam_search(self.decoder, self.prepare(batch), self.config, self.device)
+    def score(self, problems: np.ndarray, *arrays: np.ndarray) -> np.ndarray:
+        rows, slots, marks, classes = _tensors(self.device, problems, *arrays)
+        text, text_mask, summary = (x[rows] for x in self.problems[:3])
+        return _array(self.decoder.score(text, text_mask, summary, slots, marks, classes.long()))
+
+    @torch.inference_mode()
+    def combine(self, *arrays: np.ndarray) -> np.ndarray:
+        operators, lefts, rights, classes = _tensors(self.device, *arrays)
+        return _array(self.decoder.combine(operators, lefts, rights, classes.long()))
+
+
+class _Prefixes:
+    def __init__(self, decoder: Any, problems: Any, device: torch.device) -> None:
+        self.decoder, self.problems, self.device = decoder, problems, device
+        self.states = decoder.start(problems)
+        self.rows = torch.arange(len(self.states), device=device)
+
+    @torch.inference_mode()
+    def log_probabilities(self) -> np.ndarray:
+        log_p, self.carried = self.decoder.step(self.problems, self.rows, self.states)
+        return _array(log_p)
+
+    @torch.inference_mode()
+    def advance(self, parents: np.ndarray, picked: np.ndarray) -> None:
+        rows, choices = _tensors(self.device, parents, picked)
+        self.rows, states = self.rows[rows], [self.states[row] for row in parents]
+        self.states = self.decoder.advance(self.problems, self.rows, states, self.carried[rows], choices)
+
+
+def _array(tensor: Tensor) -> np.ndarray:
+    return tensor.float().cpu().numpy()
+
+
+def _tensors(device: torch.device, *arrays: np.ndarray) -> list[Tensor]:
+    return [torch.as_tensor(array, device=device) for array in arrays]

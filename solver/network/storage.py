@@ -1,6 +1,5 @@
 """Saving and loading a checkpoint folder. Loading fetches nothing, unpickles nothing and runs nothing."""
 
-import json
 from pathlib import Path
 
 import torch
@@ -10,18 +9,17 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers.initialization import no_init_weights
 
-from solver.checkpoint.schema import (
+from solver.checkpoint.folder import (
     CONFIG_FILE,
-    MODEL_TYPE,
     TOKENIZER_FILE,
     WEIGHTS_FILE,
-    check_config,
     damaged,
     read_config,
+    write_config,
 )
+from solver.checkpoint.schema import SolverConfig
 from solver.errors import SolverError
 from solver.inputs.encoding import InputEncoder
-from solver.network.config import SolverConfig
 from solver.network.model import SolverModel
 from solver.paths import replacing, write_atomically
 
@@ -46,17 +44,11 @@ def save_checkpoint(model: SolverModel, tokenizer: Tokenizer, folder: Path) -> N
     with replacing(folder / WEIGHTS_FILE) as partial:
         save_file(tensors, partial, metadata={"format": "pt"})
     write_atomically(folder / TOKENIZER_FILE, tokenizer.to_str().encode())
-    save_config(model.config, folder)
-
-
-def save_config(config: SolverConfig, folder: Path) -> None:
-    fields = {"model_type": MODEL_TYPE} | check_config(config.to_dict())
-    text = json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
-    write_atomically(folder / CONFIG_FILE, text.encode())
+    write_config(model.config, folder)
 
 
 def load_checkpoint(folder: Path) -> tuple[SolverModel, InputEncoder]:
-    config = SolverConfig(**read_config(folder))
+    config = read_config(folder)
     inputs = _load_inputs(config, folder)
     weights = _load_weights(folder / WEIGHTS_FILE)
     with torch.device("meta"):  # compare shapes before a config can make us allocate anything

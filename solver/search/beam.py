@@ -1,70 +1,59 @@
-"""Beam search over prefix expressions, for every hypothesis of a whole batch at once.
-
-Counting the operands that a hypothesis still owes keeps it well-formed: it ends exactly when it owes
-none, and may pick an operator only while the tree can still close within `max_nodes`.
-"""
+"""Beam search, for every hypothesis of a whole batch at once. It serves every decoder and every runner."""
 
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-import torch
-from torch import Tensor
-
-from solver.network.config import SolverConfig
+import numpy as np
 
 
-class Decoder(Protocol):
-    def start(self, problems: Any) -> list[Any]:
-        """Each problem's first state."""
+class Move(NamedTuple):
+    log_probability: float
+    choice: Any
+    tree: tuple[int, ...] = ()  # if the move finishes one: its choices in prefix order
 
-    def step(self, problems: Any, rows: Tensor, states: Sequence[Any]) -> tuple[Tensor, Tensor]:
-        """The choices' log-probabilities, and whatever `advance` needs carried over, a row a state."""
 
-    def advance(
-        self, problems: Any, rows: Tensor, states: Sequence[Any], carried: Tensor, picked: Tensor
-    ) -> list[Any]: ...
+class Decoding(Protocol):
+    """A batch's unfinished hypotheses, one a row. It starts with one row for each problem."""
+
+    def moves(self, most: int) -> Sequence[Sequence[Move]]:
+        """Each row's likeliest moves."""
+
+    def advance(self, parents: np.ndarray, choices: Sequence[Any]) -> None:
+        """Replaces the rows: each new one is an old one, moved on by a choice."""
 
 
 class Hypothesis(NamedTuple):
     log_probability: float
-    choices: tuple[int, ...]
-    owed: int = 0
+    choices: tuple[int, ...]  # the tree in prefix order; empty until it is finished
     parent: int = 0  # its row in the previous step
+    move: Any = None
 
 
-def beam_search(
-    decoder: Decoder, problems: Any, config: SolverConfig, device: torch.device
-) -> list[list[Hypothesis]]:
-    """Each problem's finished hypotheses, best first."""
-    operators = len(config.operators)
-    states = decoder.start(problems)
-    beams = [[Hypothesis(0.0, (), owed=1)] for _ in states]
+def beam_search(decoding: Decoding, problems: int, size: int, floor: float) -> list[list[Hypothesis]]:
+    """Each problem's finished hypotheses, best first. None has under `floor` times the best one's chance."""
+    margin = math.log(floor) if floor else -math.inf
+    beams = [[Hypothesis(0.0, ())] for _ in range(problems)]
     live = [(problem, beam[0]) for problem, beam in enumerate(beams)]
-    rows = torch.arange(len(live), device=device)
     while True:
-        log_p, carried = decoder.step(problems, rows, states)
-        full = [row for row, (_, h) in enumerate(live) if len(h.choices) + h.owed + 2 > config.max_nodes]
-        log_p[full, :operators] = -torch.inf
-        best = log_p.topk(min(config.beam_size, log_p.shape[1]))
-
-        beams = [[hypothesis for hypothesis in beam if not hypothesis.owed] for beam in beams]
-        for row, (scores, choices) in enumerate(
-            zip(best.values.tolist(), best.indices.tolist(), strict=True)
-        ):
-            problem, (so_far, prefix, owed, _) = live[row]
+        beams = [[hypothesis for hypothesis in beam if hypothesis.choices] for beam in beams]
+        for row, ((problem, parent), moves) in enumerate(zip(live, decoding.moves(size), strict=True)):
             beams[problem] += [
-                Hypothesis(so_far + score, (*prefix, choice), owed + (1 if choice < operators else -1), row)
-                for score, choice in zip(scores, choices, strict=True)
-                if math.isfinite(score)
+                Hypothesis(parent.log_probability + move.log_probability, move.tree, row, move.choice)
+                for move in moves
             ]
-        beams = [sorted(beam, reverse=True)[: config.beam_size] for beam in beams]
-
-        live = [(problem, h) for problem, beam in enumerate(beams) for h in beam if h.owed]
+        for beam in beams:
+            beam.sort(key=lambda hypothesis: -hypothesis.log_probability)
+            beam[:] = [h for h in beam[:size] if h.log_probability >= beam[0].log_probability + margin]
+        live = [(problem, h) for problem, beam in enumerate(beams) for h in beam if not h.choices]
         if not live:
             return beams
-        table = [(problem, h.parent, h.choices[-1]) for problem, h in live]
-        rows, parents, picked = torch.tensor(table, device=device).T
-        states = decoder.advance(
-            problems, rows, [states[h.parent] for _, h in live], carried[parents], picked
-        )
+        decoding.advance(np.array([h.parent for _, h in live]), [h.move for _, h in live])
+
+
+def best_choices(log_p: np.ndarray, most: int) -> list[list[tuple[float, int]]]:
+    """Each row's highest scores with their columns, in no order."""
+    most = min(most, log_p.shape[1])
+    columns = np.argpartition(log_p, -most, axis=1)[:, -most:]
+    scores = np.take_along_axis(log_p, columns, 1)
+    return [list(zip(*row, strict=True)) for row in zip(scores.tolist(), columns.tolist(), strict=True)]

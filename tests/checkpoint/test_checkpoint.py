@@ -51,14 +51,14 @@ def test_a_damaged_file_is_named_with_the_remedy(folder, name, damage):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda config: config.update(format_version=2), "format version 2.*Upgrade"),
+        (lambda config: config.update(format_version=99), "format version 99.*Upgrade"),
         (lambda config: config.update(model_type="bert"), "not a solver's config"),
         (lambda config: config.update(beam_size=10**6), "beam_size cannot be"),
         (lambda config: config.update(constants=["1e999999999"]), "constants cannot be"),
         (lambda config: config.update(hidden_size=4096), "does not match"),
         (lambda config: config.update(quantity_token="nothing"), "lacks the quantity token"),
         (lambda config: config.update(prompt_table=[{"key": 1}]), "config.json"),
-        (lambda config: config.pop("operators"), "operators is missing"),
+        (lambda config: config.pop("encoder"), "encoder is missing"),
         (lambda config: config["encoder"].update(model_type="llama"), "encoder.model_type cannot be"),
         (lambda config: config["encoder"].update(vocab_size=5), "more pieces"),
     ],

@@ -8,7 +8,7 @@ from leaderboard.storage import records, store
 from leaderboard.storage.database import connect
 from leaderboard.storage.records import SHIPPED
 from solver import Solver
-from solver.checkpoint.schema import BUNDLED
+from solver.checkpoint.folder import BUNDLED
 from solver.corpora import EVERYDAY_SUITE, PAPER_SUITE, load_test_set
 from solver.expression import is_right
 

@@ -9,6 +9,7 @@ from solver import Solver
 from solver.expression import evaluate, parse
 from solver.inputs.encoding import collate, padded
 from solver.inputs.trees import to_choices
+from solver.search.predict import search
 from tests.tiny import tiny_encoder_config, tiny_model
 
 PROBLEMS = [
@@ -24,6 +25,7 @@ ENCODERS = {
     "bert with BiLSTM": {"quantity_token": "", "pool_words": True, "word_features": False, "lstm_layers": 2},
     "xlm-r with BiLSTM": {"encoder": tiny_encoder_config("xlm-roberta"), "pool_words": True},
     "bert alone": {"lstm_layers": 0, "word_features": False},
+    "with attention": {"attention_layers": 1, "pool_words": True},
 }
 
 
@@ -38,7 +40,8 @@ def batch_of(inputs, problems):
 
 def memory_of(model, problem):
     batch = collate([problem])
-    return model.encoder(batch["piece_ids"], batch["piece_words"], batch["features"]).states[0]
+    inputs = (torch.as_tensor(batch[name]) for name in ("piece_ids", "piece_words", "features"))
+    return model.encoder(*inputs).states[0]
 
 
 def gate(module, *inputs):
@@ -123,7 +126,7 @@ def test_batched_loss_and_gradients_follow_the_paper(decoder, marks_used):
 def test_beam_scores_follow_the_paper_for_deep_trees(decoder):
     model, inputs = fitted(ENCODERS["compact"], decoder, steps=40)
     encoded, _ = batch_of(inputs, PROBLEMS)
-    beams = model.search(collate(encoded))
+    beams = search(model, collate(encoded))
     assert max(len(hypothesis.choices) for beam in beams for hypothesis in beam) >= 7
     for problem, beam in zip(encoded, beams, strict=True):
         for hypothesis in beam:
@@ -135,11 +138,11 @@ def test_beam_scores_follow_the_paper_for_deep_trees(decoder):
 def test_a_wide_beam_finds_exactly_the_well_formed_trees(decoder):
     settings = {"operators": ["+", "-"], "constants": ["1"], "max_nodes": 4, "beam_size": 50}
     model, inputs = tiny_model(decoder_type=decoder, **settings)
-    [beam] = model.search(collate([inputs.encode(inputs.read("Tom has 5 apples and 5 pens."))]))
+    [beam] = search(model, collate([inputs.encode(inputs.read("Tom has 5 apples and 5 pens."))]))
     numbers = (2, 3)  # the constant, and both fives as one choice
     expected = [(number,) for number in numbers] + list(itertools.product((0, 1), numbers, numbers))
     assert sorted(hypothesis.choices for hypothesis in beam) == sorted(expected)
-    assert beam == sorted(beam, reverse=True)
+    assert beam == sorted(beam, key=lambda hypothesis: -hypothesis.log_probability)
 
 
 def fitted(encoder, decoder, steps):
@@ -158,7 +161,7 @@ def fitted(encoder, decoder, steps):
     return model.eval(), inputs
 
 
-@pytest.mark.parametrize("decoder", PLAIN)
+@pytest.mark.parametrize("decoder", [*PLAIN, "step"])
 @pytest.mark.parametrize("encoder", ENCODERS)
 def test_every_encoder_and_decoder_fit_a_small_set(encoder, decoder):
     solver = Solver(*fitted(ENCODERS[encoder], decoder, steps=600))
@@ -166,7 +169,7 @@ def test_every_encoder_and_decoder_fit_a_small_set(encoder, decoder):
     assert answers == [evaluate(parse(expression)) for _, expression in PROBLEMS]
 
 
-@pytest.mark.parametrize("decoder", PLAIN)
+@pytest.mark.parametrize("decoder", [*PLAIN, "step"])
 def test_the_loss_runs_in_mixed_precision(decoder):
     model, inputs = tiny_model(decoder_type=decoder, lstm_layers=0)
     encoded, targets = batch_of(inputs, PROBLEMS)

@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from solver.checkpoint.schema import BUNDLED
+from solver.checkpoint.folder import BUNDLED
 from solver.expression import Number, Operation, parse
 from solver.search.answers import distinct_answers
 from solver.search.cues import describe

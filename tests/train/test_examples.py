@@ -10,7 +10,7 @@ from solver.text import find_quantities
 from tests.tiny import tiny_model
 from train.data.augment import in_text_order, unpunctuated
 from train.data.examples import build_examples
-from train.recipe import Recipe
+from train.settings import Recipe
 
 
 def problem(text, expression):
@@ -45,14 +45,14 @@ def test_every_row_left_out_is_counted(offline):
     expressions = {"5 and 7": "5+7", "5 and 8": None, "5 and 9": "5*41", "6 and 7": "6^7", "no number": "1+1"}
     expressions["7 and 9"] = "7+9+7+9+7+9"
     _, inputs = tiny_model(operators=["+", "*"])
-    rows, dropped = build_examples([problem(*pair) for pair in expressions.items()], inputs, Recipe(""))
+    rows, dropped = build_examples([problem(*pair) for pair in expressions.items()], inputs, Recipe())
     assert len(rows) == 1 and list(dropped.values()) == [1] * 5
 
 
 def test_augmentation_changes_the_inputs_but_never_the_targets(offline):
     problems, (_, inputs) = [problem("Ann has 5 pens, and buys 7. How many?", "5+7")], tiny_model()
     plain, bare, spelled = (
-        build_examples(problems, inputs, Recipe("", **change))[0][0]
+        build_examples(problems, inputs, Recipe(**change))[0][0]
         for change in ({}, {"unpunctuated_share": 1.0}, {"spelled_share": 1.0})
     )
     assert plain["targets"] == bare["targets"] == spelled["targets"]

@@ -8,7 +8,7 @@ from solver.corpora import Split, load_split, load_test_set
 from tests.train.samples import record_of
 from train.data import corpus, folds
 from train.data.own_problems import read_problems
-from train.recipe import Recipe
+from train.settings import Recipe
 
 
 def ids(problems):
@@ -40,7 +40,7 @@ def small_math23k(monkeypatch, kit):
 
 def test_other_sets_lose_the_twins_and_translations_of_a_fold(small_math23k, offline, kit):
     data = {"math23k": 1, "math23k-en": 1, str(kit.problems): 1}
-    loaded = corpus.load_corpus(Recipe("", data=data, dev=["math23k"], fold=2))
+    loaded = corpus.load_corpus(Recipe(data=data, dev=["math23k"], fold=2))
     held_out = loaded.held_out["math23k, fold 2"]
     for split in loaded.train.values():
         assert not {p.text for p in held_out} & {p.text for p in split.problems}

@@ -3,7 +3,8 @@ import torch
 
 from tests.tiny import tiny_model
 from train.loop.optimizer import Shampoo, build_optimizer, rate_factor
-from train.recipe import Recipe, load_recipe
+from train.recipe import load_recipe
+from train.settings import Recipe
 
 
 def groups_by_name(model, recipe):
@@ -13,16 +14,14 @@ def groups_by_name(model, recipe):
 
 def test_the_pretrained_layers_have_their_own_rate_and_only_matrices_decay():
     model, _ = tiny_model()
-    groups = groups_by_name(
-        model, Recipe("", learning_rate=0.1, encoder_learning_rate=0.01, weight_decay=0.5)
-    )
+    groups = groups_by_name(model, Recipe(learning_rate=0.1, encoder_learning_rate=0.01, weight_decay=0.5))
     for name, weight in model.named_parameters():
         assert groups[name]["lr"] == (0.01 if "transformer" in name else 0.1)
         assert groups[name]["weight_decay"] == (0.5 if weight.ndim == 2 else 0)
 
 
 def test_frozen_layers_are_left_out_and_embeddings_are_not_whitened():
-    groups = groups_by_name(tiny_model(frozen=True, piece_size=4)[0], Recipe("", optimizer="shampoo"))
+    groups = groups_by_name(tiny_model(frozen=True, piece_size=4)[0], Recipe(optimizer="shampoo"))
     assert not any("transformer" in name for name in groups)
     assert not groups["encoder.piece_embedding.weight"]["whiten"]
     assert groups["encoder.lstms.0.forwards.weight_ih_l0"]["whiten"]
@@ -45,7 +44,7 @@ def test_shampoo_beats_adamw_on_correlated_inputs():
 
 
 def test_the_rate_warms_up_holds_and_falls():
-    recipe = Recipe("", warmup_share=0.1, decay_share=0.5)
+    recipe = Recipe(warmup_share=0.1, decay_share=0.5)
     factors = [rate_factor(step, 100, recipe) for step in (0, 9, 50, 75, 100)]
     assert factors == pytest.approx([0.1, 1, 1, 0.5, 0])
 

@@ -11,7 +11,7 @@ from tests.tiny import save_tiny_checkpoint
 from tests.train.samples import config_of, problem_rows, record_of, write_csv
 from train.data.corpus import load_corpus
 from train.data.own_problems import read_problems
-from train.recipe import Recipe
+from train.settings import Recipe
 
 HEADER = ("text", "expression", "answer")
 
@@ -83,14 +83,14 @@ def test_a_hub_data_set_is_read_at_its_revision(hub):
 
 
 def test_a_share_is_held_out_for_dev(offline, kit):
-    corpus = load_corpus(Recipe("", data={str(kit.problems): 1}, dev_share=0.25))
+    corpus = load_corpus(Recipe(data={str(kit.problems): 1}, dev_share=0.25))
     training, dev = texts(corpus.train["class.csv"].problems), texts(corpus.dev["class.csv"])
     assert (len(training), len(dev), training & dev) == (72, 24, set())
 
 
 def test_a_dev_file_needs_only_answers_and_its_rows_are_not_trained_on(offline, kit, tmp_path):
     dev = write_csv(tmp_path / "dev.csv", [(problem_rows(1)[0][0], "26")], ("text", "answer"))
-    corpus = load_corpus(Recipe("", data={str(kit.problems): 1}, dev=[str(dev)]))
+    corpus = load_corpus(Recipe(data={str(kit.problems): 1}, dev=[str(dev)]))
     assert list(corpus.dev) == ["dev.csv"] and corpus.train["class.csv"].dropped == {
         "twin of a dev problem": 1
     }
@@ -99,10 +99,10 @@ def test_a_dev_file_needs_only_answers_and_its_rows_are_not_trained_on(offline, 
 def test_twins_of_test_problems_go_or_mark_the_model(offline, tmp_path):
     twin = load_test_set("everyday-en").problems[0].text + " Thanks!"
     data = {str(write_csv(tmp_path / "a.csv", [*problem_rows(10), (twin, "1+2")])): 1}
-    corpus = load_corpus(Recipe("", data=data))
+    corpus = load_corpus(Recipe(data=data))
     assert twin not in texts([*corpus.train["a.csv"].problems, *corpus.dev["a.csv"]])
     assert not corpus.seen_test_sets and corpus.unchecked == {"a.csv"}
-    assert load_corpus(Recipe("", data=data, keep_twins=True)).seen_test_sets == {
+    assert load_corpus(Recipe(data=data, keep_twins=True)).seen_test_sets == {
         "everyday-zh",
         "everyday-en",
     }
@@ -111,7 +111,7 @@ def test_twins_of_test_problems_go_or_mark_the_model(offline, tmp_path):
 def test_own_problems_mix_with_public_ones_and_meet_every_test_set(public_data, tmp_path):
     twin = load_test_set("math23k-zh").problems[0].text
     path = write_csv(tmp_path / "a.csv", [*problem_rows(10), (twin, "1+2")])
-    corpus = load_corpus(Recipe("", data={"math23k": 1, str(path): 5}))
+    corpus = load_corpus(Recipe(data={"math23k": 1, str(path): 5}))
     assert list(corpus.train) == list(corpus.dev) == ["math23k", "a.csv"] and not corpus.unchecked
     assert twin not in texts([*corpus.train["a.csv"].problems, *corpus.dev["a.csv"]])
 

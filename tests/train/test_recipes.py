@@ -1,4 +1,3 @@
-import dataclasses
 import re
 import subprocess
 import sys
@@ -7,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from train.__main__ import cli
-from train.recipe import Recipe, RecipeError, load_recipe, recipe_descriptions
+from train.recipe import RecipeError, load_recipe, recipe_descriptions
+from train.settings import Recipe
 
 ROOT = Path(__file__).parents[2]
 
@@ -28,7 +28,7 @@ def test_the_bilingual_papers_recipes_differ_only_in_encoder_and_data(name, enco
     assert (recipe.decoder, recipe.lstm_layers, recipe.choose_by) == ("copy", 2, "tree")
     assert "^" not in recipe.operators
     own = {key: getattr(recipe, key) for key in ("name", "description", "encoder", "data")}
-    assert dataclasses.replace(load_recipe("mbert-zh"), **own) == recipe
+    assert load_recipe("mbert-zh").model_copy(update=own) == recipe
 
 
 def test_the_mlm_stage_reads_text_as_mwp_bert_does():
@@ -62,14 +62,14 @@ def test_set_takes_values_as_people_type_them(change, value):
     [
         ("epoch=3", "Did you mean 'epochs'"),
         ("epochs", "KEY=VALUE"),
-        ("epochs=many", "takes a number"),
+        ("epochs=many", "valid number"),
         ("epochs=0", "cannot be 0"),
         ("epochs=nan", "cannot be nan"),
-        ("batch_size=2.5", "whole number"),
-        ("dropout=2", "from 0 to 1"),
-        ("fold=6", "from 0 to 5"),
-        ("decoder=lstm", "one of tree, copy"),
-        ("data.math23k=-1", "weight"),
+        ("batch_size=2.5", "valid integer"),
+        ("dropout=2", "less than or equal to 0.9"),
+        ("fold=6", "less than or equal to 5"),
+        ("decoder=lstm", "'tree', 'copy' or 'step'"),
+        ("data.math23k=-1", "data.math23k cannot be -1"),
         ("data.math32k=0", "removes nothing. The recipe's sets are: math23k"),
     ],
 )
@@ -105,7 +105,7 @@ def test_checks_need_no_slow_library():
 
 def test_the_manual_has_every_setting_recipe_command_and_flag():
     manual = (ROOT / "docs/training.md").read_text(encoding="utf-8")
-    names = [setting.name for setting in dataclasses.fields(Recipe) if setting.name != "name"]
+    names = [name for name in Recipe.model_fields if name != "name"]
     flags = [
         flag for command in cli.commands.values() for p in command.params for flag in p.opts if "-" in flag
     ]

@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 
-from solver.expression import Number, Operation, Tree, leaves
+from solver.expression import OPERATORS, Number, Operation, Tree, leaves
 from solver.text import Quantity, Reading
 
 _PAUSE = re.compile(r"(?<!\d)[,.，。．；;？?！!]|[,.，。．；;？?！!](?!\d)")
@@ -27,7 +27,7 @@ def in_text_order(tree: Tree, quantities: Sequence[Quantity]) -> Tree:
     left, right = in_text_order(tree.left, quantities), in_text_order(tree.right, quantities)
     first_left, first_right = _first_place(left, quantities), _first_place(right, quantities)
     if (
-        tree.operator in "+*"
+        OPERATORS[tree.operator].commutes
         and first_left is not None
         and first_right is not None
         and first_right < first_left

@@ -11,7 +11,7 @@ from solver.inputs.encoding import padded
 from solver.search.predict import Collate
 from train.data.examples import as_encoded
 from train.loop.folder import process_count
-from train.recipe import Recipe
+from train.settings import Recipe
 
 BATCHES_SORTED_TOGETHER = 100
 

@@ -27,7 +27,8 @@ from solver.corpora.twins.index import TwinIndex
 from solver.errors import DataError
 from train.data import folds
 from train.data.own_problems import HUB_PREFIX, read_problems, split_off_dev
-from train.recipe import Recipe, RecipeError, public_name
+from train.recipe import RecipeError, public_name
+from train.settings import Recipe
 
 STORIES = "stories"
 LOOKUPS_KEPT_ONE_IN = 8  # two in five UnbiasedMWP questions only ask for a number that the story gives
@@ -60,7 +61,7 @@ class Corpus:
 def check_names(recipe: Recipe) -> None:
     if not recipe.data:
         raise RecipeError("Name the problems to train on with --set data=FILE or --set data=SET.")
-    if not recipe.encoder and not recipe.start_from:
+    if not (recipe.encoder or recipe.start_from or recipe.encoder_from):
         raise RecipeError("Name the model to start from with --set encoder=MODEL or --set start_from=MODEL.")
     if STORIES in recipe.dev:
         raise RecipeError(f"The set {STORIES} has no dev split.")

@@ -23,7 +23,7 @@ from solver.inputs import features, trees, wording
 from solver.inputs.encoding import Encoded, InputEncoder
 from solver.paths import cache_dir
 from train.data import augment
-from train.recipe import Recipe
+from train.settings import Recipe
 
 DROPPED_FILE = "dropped.json"
 _INPUT_SETTINGS = (
@@ -62,6 +62,7 @@ def as_encoded(row: dict[str, Any]) -> Encoded:
         quantity_words=row["quantity_words"],
         choice_of={},
         groups=row["groups"],
+        values=row["values"],
     )
 
 
@@ -94,6 +95,7 @@ def _example(problem: Problem, encoder: InputEncoder, recipe: Recipe) -> dict[st
         "features": encoded.features.tobytes(),
         "quantity_words": encoded.quantity_words,
         "groups": encoded.groups,
+        "values": encoded.values,
         "targets": trees.to_choices(tree, encoded, encoder.config.operators),
         "length": len(encoded.piece_ids),
     }

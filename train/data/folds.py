@@ -4,7 +4,7 @@ import hashlib
 from typing import NamedTuple
 
 from solver.corpora import Problem, Split, load_split, load_test_set
-from train.recipe import FOLDS
+from train.settings import FOLDS
 
 SOURCE = "math23k"
 SEEN_TEST_SETS = ("math23k-zh", "math23k-en")

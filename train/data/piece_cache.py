@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -30,7 +31,7 @@ class PieceCache:
             "CREATE TABLE IF NOT EXISTS states (pieces BLOB PRIMARY KEY, states BLOB)"
         )
 
-    def collate(self, problems: Sequence[Encoded]) -> dict[str, Tensor]:
+    def collate(self, problems: Sequence[Encoded]) -> dict[str, Any]:
         batch = collate(problems)
         states = torch.zeros(*batch["piece_ids"].shape, self.encoder.config.encoder["hidden_size"])
         for row, stored in zip(
@@ -59,7 +60,7 @@ class PieceCache:
 
     @torch.no_grad()
     def _compute(self, texts: list[np.ndarray]) -> dict[bytes, bytes]:
-        piece_ids = padded(texts, -1).to(self.encoder.transformer.device)
+        piece_ids = torch.as_tensor(padded(texts, -1), device=self.encoder.transformer.device)
         with torch.autocast("cpu", enabled=self.bfloat16):
             states = self.encoder.read_pieces(piece_ids).half().cpu().numpy()
         return {self._key(text): row[: len(text)].tobytes() for text, row in zip(texts, states, strict=True)}

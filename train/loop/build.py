@@ -7,20 +7,22 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from pydantic import ValidationError
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
 from solver.checkpoint.hub import split_revision
-from solver.checkpoint.schema import ENCODER_FIELDS, check_config
+from solver.checkpoint.schema import FORMAT_VERSION, SolverConfig, Transformer, first_fault
 from solver.inputs.encoding import InputEncoder
 from solver.inputs.wording import with_slots
-from solver.network.config import SolverConfig
 from solver.network.model import SolverModel
 from solver.network.storage import load_checkpoint, quantize
 from solver.text import default_prompt_table
 from train.data.vocabulary import common_words, prune
-from train.recipe import FREE, SHAPE, Recipe, RecipeError, starting_checkpoint
+from train.loop.released import find_checkpoint
+from train.recipe import FREE, SHAPE, RecipeError
+from train.settings import Recipe
 
 _WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 _BODY = re.compile(r"\b(embeddings|encoder)\.")
@@ -32,15 +34,20 @@ def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, Inpu
     free = {name: getattr(recipe, name) for name in FREE}
     table = default_prompt_table() if recipe.prompts else []
     if recipe.start_from:
-        start, inputs = load_checkpoint(starting_checkpoint(recipe))
+        start, inputs = load_checkpoint(find_checkpoint(recipe.start_from))
         table = (start.config.prompt_table or table) if recipe.prompts else []
         model = SolverModel(_config(start.config.to_dict() | free | {"prompt_table": table}))
         model.load_state_dict(start.state_dict())
         return model, InputEncoder(model.config, inputs.tokenizer)
 
+    settings = {name: getattr(recipe, name) for name in SHAPE} | free
+    settings |= {"decoder_type": recipe.decoder, "prompt_table": table}
+    if recipe.encoder_from:
+        return _on_trained_encoder(recipe.encoder_from, settings)
+
     transformer, tokenizer = load_pretrained(AutoModel, recipe), load_tokenizer(recipe.encoder)
-    encoder = {name: getattr(transformer.config, name, None) for name in ENCODER_FIELDS}
-    if not ENCODER_FIELDS["model_type"](encoder["model_type"]):
+    encoder = {name: getattr(transformer.config, name, None) for name in Transformer.__annotations__}
+    if encoder["model_type"] not in ("bert", "xlm-roberta"):
         raise RecipeError(
             f"The encoder {recipe.encoder} is a {encoder['model_type']}, not a BERT or an XLM-R."
         )
@@ -54,12 +61,23 @@ def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, Inpu
     if recipe.int8 and recipe.frozen:  # train on exactly the weights that will be stored
         weights = {name: torch.mul(*quantize(w)) if w.ndim == 2 else w for name, w in weights.items()}
 
-    settings = {name: getattr(recipe, name) for name in SHAPE} | free
-    settings |= {"encoder": encoder, "decoder_type": recipe.decoder, "prompt_table": table}
     settings["training"] = getattr(transformer.config, "training", {})  # the record of an MLM stage
-    model = SolverModel(_config(SolverConfig().to_dict() | settings))
+    model = SolverModel(_config(settings | {"encoder": encoder}))
     model.encoder.transformer.load_state_dict(weights)
     return model, input_encoder(model.config, tokenizer, recipe)
+
+
+def _on_trained_encoder(name: str, settings: dict[str, Any]) -> tuple[SolverModel, InputEncoder]:
+    """The recipe may add layers to the checkpoint's encoder, but must have room for all of its own."""
+    start, inputs = load_checkpoint(find_checkpoint(name))
+    inherited = {key: getattr(start.config, key) for key in ("encoder", "training")}
+    model = SolverModel(_config(settings | inherited))
+    room = model.encoder.state_dict()
+    for key, weight in start.encoder.state_dict().items():
+        if key not in room or room[key].shape != weight.shape:
+            raise RecipeError(f"The encoder of {name} does not fit the recipe's layers, at {key}.")
+    model.encoder.load_state_dict(start.encoder.state_dict(), strict=False)
+    return model, InputEncoder(model.config, inputs.tokenizer)
 
 
 def input_encoder(config: SolverConfig, tokenizer: Tokenizer, recipe: Recipe) -> InputEncoder:
@@ -71,9 +89,9 @@ def input_encoder(config: SolverConfig, tokenizer: Tokenizer, recipe: Recipe) ->
 
 def _config(settings: dict[str, Any]) -> SolverConfig:
     try:
-        return SolverConfig(**check_config(settings))
-    except ValueError as error:
-        raise RecipeError(f"The settings do not describe a model: {error}.") from error
+        return SolverConfig.model_validate(settings | {"format_version": FORMAT_VERSION})
+    except ValidationError as error:
+        raise RecipeError(f"The settings do not describe a model: {first_fault(error)}.") from error
 
 
 def _from_pretrained(kind: Any, name: str, **options: Any) -> Any:

@@ -1,7 +1,6 @@
 """A run's output folder: the checkpoint at its top, and under run/ all that `--resume` needs."""
 
 import contextlib
-import dataclasses
 import json
 import os
 import shutil
@@ -12,9 +11,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from solver.checkpoint.schema import CARD_FILE, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
+from solver.checkpoint.folder import CARD_FILE, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
 from solver.paths import write_atomically
-from train.recipe import Recipe, RecipeError
+from train.recipe import RecipeError
+from train.settings import Recipe
 
 FORMAT_VERSION = 1
 CHECKPOINT_FILES = (WEIGHTS_FILE, TOKENIZER_FILE, CONFIG_FILE, CARD_FILE)
@@ -78,7 +78,7 @@ class RunFolder:
                     f"{self.out} already holds a run. Add --resume to go on with it, or name another folder."
                 )
             else:
-                settings = dataclasses.asdict(recipe)
+                settings = recipe.model_dump()
                 self._write({"settings": settings, "changes": list(changes), "finished": False})
             try:
                 yield
@@ -101,7 +101,7 @@ class RunFolder:
 
     def _require_same(self, recipe: Recipe) -> None:
         before = self.record()["settings"]
-        for name, value in dataclasses.asdict(recipe).items():
+        for name, value in recipe.model_dump().items():
             if name not in _MAY_CHANGE and before.get(name, value) != value:
                 raise RecipeError(
                     f"The run in {self.out} has {name} = {before[name]!r}, not {value!r}. Resume it as it "

@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AutoModelForMaskedLM
 
+from solver.checkpoint.schema import SolverConfig
 from solver.corpora import Problem
 from solver.errors import RefusedProblem
 from solver.inputs.encoding import InputEncoder, padded
-from solver.network.config import SolverConfig
 from solver.search.predict import batches_by_length
 from solver.text import default_prompt_table
 from train.data.batches import sampler_for
@@ -22,7 +22,8 @@ from train.loop.build import input_encoder, load_pretrained, pretrained_tokenize
 from train.loop.folder import RunFolder
 from train.loop.trainer import RecipeTrainer, Results
 from train.output.history import new_record
-from train.recipe import Recipe, RecipeError
+from train.recipe import RecipeError
+from train.settings import Recipe
 
 
 def corrupt(
@@ -46,7 +47,7 @@ class MaskedTrainer(RecipeTrainer):
             raise RecipeError(f"The tokenizer of {recipe.encoder} has no mask token.")
         # The text as the solver will read it: with its prompts, and a placeholder for each quantity.
         table = default_prompt_table() if recipe.prompts else []
-        config = SolverConfig(
+        config = SolverConfig.model_construct(
             lowercase=recipe.lowercase, quantity_token=recipe.quantity_token, prompt_table=table
         )
         inputs = input_encoder(config, pretrained_tokenizer(recipe.encoder).backend_tokenizer, recipe)
@@ -84,7 +85,7 @@ class MaskedTrainer(RecipeTrainer):
         for name, rows in self.dev_texts.items():
             same_places = torch.Generator().manual_seed(0)
             for batch in batches_by_length(list(map(len, rows))):
-                piece_ids = padded([rows[n] for n in batch], -1).to(self.args.device)
+                piece_ids = torch.as_tensor(padded([rows[n] for n in batch], -1), device=self.args.device)
                 scores, pieces = self._guess(self.network.eval(), piece_ids, same_places)
                 results[name]["total"] += len(pieces)
                 results[name]["correct"] += int((scores.argmax(-1) == pieces).sum())
@@ -106,4 +107,4 @@ def _pieces(problems: Sequence[Problem], inputs: InputEncoder, longest: int) -> 
 
 
 def _collate(rows: Sequence[np.ndarray]) -> dict[str, Tensor]:
-    return {"piece_ids": padded(rows, -1)}
+    return {"piece_ids": torch.as_tensor(padded(rows, -1))}

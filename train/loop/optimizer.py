@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from train.recipe import Recipe
+from train.settings import Recipe
 
 MOMENTUM = 0.9
 COVARIANCE_DECAY = 0.95

@@ -20,7 +20,8 @@ from train.loop.trainer import RecipeTrainer, Results, uses_cpu_bfloat16
 from train.output.calibrate import LEAST_MARKED, fit_threshold, fit_weights
 from train.output.dev import DevSet, verdicts
 from train.output.history import new_record
-from train.recipe import Recipe, RecipeError
+from train.recipe import RecipeError
+from train.settings import Recipe
 
 
 def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, deadline: float | None) -> tuple[bool, bool]:

@@ -14,14 +14,15 @@ from safetensors.torch import load_model, save_model
 from transformers import EarlyStoppingCallback, PreTrainedModel, PrinterCallback, Trainer, TrainingArguments
 from transformers.integrations import TensorBoardCallback
 
-from solver.checkpoint.schema import CONFIG_FILE, WEIGHTS_FILE
+from solver.checkpoint.folder import CONFIG_FILE, WEIGHTS_FILE
 from train.data.batches import MixSampler
 from train.loop.callbacks import Finite, Progress, Repeatable, Resumable
 from train.loop.folder import RunFolder
 from train.loop.optimizer import build_optimizer, rate_factor
 from train.output.card import write_card
 from train.output.history import mean_percent, percent, read_any_config
-from train.recipe import Recipe, RecipeError
+from train.recipe import RecipeError
+from train.settings import Recipe
 
 Results = dict[str, dict[str, int]]  # dev set -> "total", "correct" and more counts
 _CONDITIONS_FILE = "conditions.json"

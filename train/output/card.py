@@ -8,15 +8,16 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData
 
+from solver.checkpoint.folder import CARD_FILE, CONFIG_FILE
 from solver.checkpoint.hub import split_revision
-from solver.checkpoint.schema import CARD_FILE, CONFIG_FILE, MODEL_TYPE
+from solver.checkpoint.schema import MODEL_TYPE
 from solver.corpora import SOURCES
 from solver.errors import CheckpointError
 from solver.paths import write_atomically
 from train.data.corpus import STORIES
 from train.data.own_problems import HUB_PREFIX
 from train.output.history import percent, read_any_config
-from train.recipe import Recipe
+from train.settings import Recipe
 
 Record = Mapping[str, Any]
 
@@ -170,7 +171,7 @@ def _stage(stage: Record, heading: str) -> Iterator[str]:
         if files := {file: sha for facts in stage["sets"].values() for file, sha in facts["files"].items()}:
             yield _table(("File", "Git blob hash"), sorted(files.items()))
     if settings:
-        defaults = vars(Recipe(""))
+        defaults = Recipe().model_dump()
         changed = [
             (name, json.dumps(value, ensure_ascii=False))
             for name, value in settings.items()

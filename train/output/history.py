@@ -1,17 +1,20 @@
 """The `training` record in config.json, from which the model card is made. It holds no local path."""
 
-import dataclasses
 import json
 import statistics
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from solver.checkpoint.schema import CONFIG_FILE, MODEL_TYPE, read_config
+from solver.checkpoint.folder import CONFIG_FILE, read_config
+from solver.checkpoint.schema import MODEL_TYPE
 from solver.errors import CheckpointError
 from solver.paths import write_atomically
 from train.data.corpus import Corpus
-from train.recipe import Recipe, public_name
+from train.recipe import public_name
+from train.settings import Recipe
+
+_MODEL_NAMES = ("start_from", "encoder_from", "encoder", "common_words_from")
 
 
 def new_record(
@@ -21,9 +24,9 @@ def new_record(
     stages = earlier.get("earlier_stages", [])
     if earlier:
         stages = [*stages, {key: value for key, value in earlier.items() if key != "earlier_stages"}]
-    settings = dataclasses.asdict(recipe)
+    settings = recipe.model_dump()
     del settings["save_minutes"]  # it does not change the model
-    settings |= {name: public_name(settings[name]) for name in ("start_from", "encoder", "common_words_from")}
+    settings |= {name: public_name(settings[name]) for name in _MODEL_NAMES}
     settings |= {"data": dict(zip(corpus.train, recipe.data.values(), strict=True)), "dev": list(corpus.dev)}
     return {
         "recipe": recipe.name,
@@ -55,7 +58,7 @@ def read_any_config(folder: Path) -> dict[str, Any]:
             return config
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         pass  # read_config says what is wrong
-    return {"model_type": MODEL_TYPE} | read_config(folder)
+    return read_config(folder).to_dict()
 
 
 def amend_record(folder: Path, changes: Mapping[str, Any]) -> None:

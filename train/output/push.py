@@ -8,7 +8,8 @@ from pathlib import Path
 from huggingface_hub import CommitOperationAdd, HfApi, errors, get_token
 from huggingface_hub.utils import validate_repo_id
 
-from solver.checkpoint.schema import CARD_FILE, MODEL_TYPE
+from solver.checkpoint.folder import CARD_FILE
+from solver.checkpoint.schema import MODEL_TYPE
 from solver.errors import SolverError
 from train.loop.folder import CHECKPOINT_FILES, ENCODER_FILES
 from train.output.card import card_for
