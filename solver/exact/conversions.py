@@ -22,7 +22,7 @@ def conversion(left: Tree, right: Tree) -> Task | None:
     if len(blanks) > 1 and len({blank.name for blank in blanks}) > 1:
         for known, wanted in ((left, right), (right, left)):
             if measures(wanted) == asked and len(asked) == len(blanks) and _degree(known, 0) == 1:
-                return lambda language: _shared_out(known, asked, language)  # noqa: B023
+                return lambda language: _shared_out(known, asked, language)
         return None
     degree = next((n for n in (0, 1) if _degree(Operation("-", left, right), n) is not None), None)
     if degree is None:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from solver.text import Quantity, normalize
+from solver.text import Quantity
+from solver.text.labels import find_labels
+from solver.text.reading import with_stand_ins
 
 SLOT = "\ue000"  # stands for a quantity; a private-use character that is removed from users' text
 HAN = "\u3400-\u9fff"
@@ -13,18 +15,18 @@ _BRACKETED_SLOT = re.compile(rf"\( ?{SLOT} ?\)")
 _LOOSE_SPACE = re.compile(r" (?=[.,;:?)%])|(?<=[($]) | ?([/-]) ?| (')(?: (?=(?:s|t|re|ve|ll|d|m)\b))?")
 _HAN_GAP = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
 _BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
-_UNPRINTABLE = re.compile(rf"[\x00-\x1f\ud800-\udfff{SLOT}]")
+_STAND_IN = "\0"  # no cleaned text holds one
+_UNREAD = re.compile(f"[#{SLOT}]")
 _ENGLISH_CUE = re.compile(r"\b(?:how|what|find|calculate|work out|determine|compute)\b", re.IGNORECASE)
 _CHINESE_CUE = re.compile(r"多少|几|(?<![要需请追])求|多[长大高远宽重久深]")
 _LONGEST_LEAD = 24  # characters before a Chinese question word that can still belong to the question
 
 
 def with_slots(text: str, quantities: Sequence[Quantity]) -> str:
-    """The text, tidied, with SLOT in the place of each quantity."""
-    starts = [0, *(quantity.end for quantity in quantities)]
-    ends = [*(quantity.start for quantity in quantities), len(text)]
-    parts = (_UNPRINTABLE.sub(" ", text[start:end]) for start, end in zip(starts, ends, strict=True))
-    text = "#".join(normalize(f"#{part}#")[1:-1].replace("#", " ") for part in parts).replace("#", SLOT)
+    """The text, cleaned and tidied, with SLOT in the place of each quantity."""
+    slotted = with_stand_ins(text, quantities, _STAND_IN)
+    text = slotted.edited((start, end, " ") for start, end in find_labels(slotted.text)).text
+    text = _UNREAD.sub(" ", text).replace(_STAND_IN, SLOT)
     text = " ".join(text.translate(_PUNCTUATION).split())
     text = _BRACKETED_SLOT.sub(SLOT, text)
     text = _LOOSE_SPACE.sub(lambda match: match[1] or match[2] or "", text)

@@ -26,23 +26,37 @@ _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _FOLDED = {code: _LOWER.get(plain, plain) for code, plain in _PLAIN.items()} | _LOWER
 _FOLDED |= str.maketrans("兩萬億點個負塊", "两万亿点个负块")
 
-_INVISIBLE = re.compile(
+_SURROGATE = re.compile("[\ud800-\udfff]")
+INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
-    "\ud800-\udfff\ufe00-\ufe0f\ufeff]"
+    "\ud800-\udfff\ufe00-\ufe0f\ufeff\ufffd]"
 )
 
 
 def normalize(text: str) -> str:
     """Plain widths, quotes and single spaces, without invisible characters."""
-    return " ".join(_INVISIBLE.sub("", text).translate(_PLAIN).split())
+    return " ".join(INVISIBLE.sub("", text).translate(_PLAIN).split())
+
+
+def plain_characters(text: str) -> str:
+    """Plain widths and quotes, with the length unchanged."""
+    return text.translate(_PLAIN)
+
+
+def lowered(text: str) -> str:
+    """The lower-case text that the scanners read, with the length unchanged."""
+    return text.translate(_FOLDED)
 
 
 def fold(text: str) -> tuple[str, Sequence[int]]:
-    """The lower-case text that the scanners read, and each of its characters' place in `text`."""
-    if not _INVISIBLE.search(text):
-        return text.translate(_FOLDED), range(len(text))
-    places = [place for place, character in enumerate(text) if not _INVISIBLE.match(character)]
-    return _INVISIBLE.sub("", text).translate(_FOLDED), places
+    """The text lowered and without invisible characters, and each of its characters' place in `text`."""
+    places = [place for place, character in enumerate(text) if not INVISIBLE.match(character)]
+    return lowered(INVISIBLE.sub("", text)), places
+
+
+def encodable(text: str) -> str:
+    """With U+FFFD for each lone surrogate, which no encoding can write."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def before(text: str, place: int, width: int = 24) -> str:

@@ -17,7 +17,7 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from solver.errors import CheckpointError
-from solver.text.characters import before, fold
+from solver.text.characters import before, lowered
 from solver.text.numbers.quantities import find_quantities
 from solver.text.quantity import Quantity
 
@@ -64,13 +64,13 @@ class PromptTable:
             terms.add(_text(row, "term"))
             for field, index in (("words", self._anywhere), ("after_number", self._after_number)):
                 for word in _words(row.get(field, []), field):
-                    index[fold(word)[0]].add(row["term"])
+                    index[lowered(word)].add(row["term"])
         self._rules = [_rule(row, terms) for row in rows if "term" not in row]
         self._keywords = _longest_first({*self._anywhere, *self._after_number})
 
     def match(self, text: str, language: str) -> tuple[Prompt, ...]:
         """The first few prompts that `text` calls for, in the order of the table."""
-        terms = self._terms(fold(text)[0])
+        terms = self._terms(lowered(text))
         likely = (rule for rule in self._rules if not terms.isdisjoint(rule.needs[0]))
         fired = [
             rule for rule in likely if all(map(terms.intersection, rule.needs)) and not terms & rule.unless
@@ -120,7 +120,8 @@ def _rule(row: Mapping[str, Any], terms: set[str]) -> _Rule:
 
 def _informative(sentence: str) -> tuple[Quantity, ...]:
     """The 60 of "1 hour = 60 minutes"."""
-    return tuple(found for found in find_quantities(sentence) if found.value != 1 and not found.spelled)
+    stated = (found for found in find_quantities(sentence) if not found.spelled)
+    return tuple(found for found in stated if found.value != 1 and found.text != "1打")
 
 
 def _text(row: Mapping[str, Any], field: str) -> str:
@@ -131,6 +132,6 @@ def _text(row: Mapping[str, Any], field: str) -> str:
 
 
 def _words(value: object, field: str) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(word, str) and fold(word)[0] for word in value):
+    if not isinstance(value, list) or not all(isinstance(word, str) and word for word in value):
         raise CheckpointError(f"In the prompt table, {field!r} must be a list of words.")
     return value

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from solver.text.units import Unit
+
 FORMS = ("integer", "decimal", "fraction", "percent", "discount", "multiple")
 
 
@@ -17,6 +19,9 @@ class Quantity:
     text: str
     form: str
     spelled: bool  # written in words or Chinese numerals, with no digit
+    # A compound measure, such as 1米35厘米, covers its units too. These are empty for any other quantity.
+    unit: str = ""  # the unit of `value`
+    parts: tuple[tuple[Fraction, Unit], ...] = ()  # each number as written, with its unit
 
 
 class Found(NamedTuple):

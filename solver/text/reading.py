@@ -1,15 +1,19 @@
 """From a user's text to all that the model needs to know of it, or to a refusal."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from solver.errors import Message, RefusedProblem
-from solver.text.characters import normalize
+from solver.text.characters import before, encodable
+from solver.text.cleaning import Cleaned, clean
 from solver.text.language import detect_language, is_other_language
+from solver.text.measures import in_simplest_units
 from solver.text.numbers.digits import MAX_DIGITS
 from solver.text.numbers.quantities import find_quantities
 from solver.text.prompts import Prompt, PromptTable
 from solver.text.quantity import Quantity
+from solver.text.units import CURRENCY_SIGNS
 
 MAX_CHARACTERS = 2000
 MAX_QUANTITIES = 40
@@ -44,8 +48,12 @@ _ASKS = re.compile(
     r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b"
     r"|\A\W*(?:\w\) ?|and |then |so )?what(?:'s| is| was| are| will| percent| fraction)(?! left| remain)"
 )
+# 各 asks for several answers after several subjects, as in 鸡兔各几只, but not after 每 or an even sharing.
 _ASKS_FOR_EACH = re.compile(
-    r"各(?![题种位])[^,，。.?]{0,4}(?:多少|几)|分别[^,，。.?]{0,4}(?:多少|几)|how m[^,.?]{1,60} and how m"
+    r"(?:各(?![题种位个])|分别)[^,，。.?]{0,4}(?:多少|几)|how m[^,.?]{1,60} and how m"
+)
+_ONE_ANSWER_FOR_ALL = re.compile(
+    r"(?:平均|每[人个组班份]|一共|总共)[^,，。.?和与、]{0,8}\Z|平均分[^。.?]{0,16}\Z"
 )
 _WONDERS = re.compile(r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b")
 
@@ -60,6 +68,9 @@ class Reading:
     prompts: tuple[Prompt, ...]
     warnings: tuple[Message, ...]
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", encodable(self.text))
+
 
 def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
     """Read `text`, or raise `RefusedProblem`. Without a table, the reading has no prompts."""
@@ -67,12 +78,12 @@ def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
         raise RefusedProblem(_NOT_TEXT)
     if len(text) > MAX_CHARACTERS:
         raise RefusedProblem(_too_long(len(text)))
-    plain = normalize(text)
+    plain = " ".join(clean(text).text.split())
     if not plain:
         raise RefusedProblem(_EMPTY)
     if _LONG_NUMBER.search(plain):
         raise RefusedProblem(_NUMBER_TOO_LONG)
-    quantities = tuple(find_quantities(text))
+    quantities = in_simplest_units(text, find_quantities(text))
     if not quantities:
         raise RefusedProblem(_NO_NUMBER)
     if len(quantities) > MAX_QUANTITIES:
@@ -84,14 +95,32 @@ def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
         warnings.append(_SEVERAL_QUESTIONS)
     if is_other_language(plain):
         warnings.append(_OTHER_LANGUAGE)
-    fired = prompts.match(text, language) if prompts else ()
+    fired = prompts.match(_as_prompts_see_it(text, quantities), language) if prompts else ()
     return Reading(text, language, quantities, fired, tuple(warnings))
+
+
+def with_stand_ins(text: str, quantities: Iterable[Quantity], stand_in: str) -> Cleaned:
+    """The cleaned text with `stand_in` for each of these quantities, and a compound measure's one unit."""
+    cleaned = clean(text)
+    edits = []
+    for quantity in quantities:
+        unit = quantity.unit
+        written = unit + stand_in if unit in CURRENCY_SIGNS else f"{stand_in} {unit}"
+        edits.append((*cleaned.span_of(quantity.start, quantity.end), written))
+    return cleaned.edited(edits)
+
+
+def _as_prompts_see_it(text: str, quantities: Iterable[Quantity]) -> str:
+    """Without the units that a quantity's value has already taken in."""
+    converted = (quantity for quantity in quantities if quantity.parts or "打" in quantity.text)
+    return with_stand_ins(text, converted, "1").text
 
 
 def _asks_several_questions(text: str) -> bool:
     asking = [clause for clause in _CLAUSE_END.split(text + "?") if _ASKS.search(clause)]
     questions = sum(not _WONDERS.search(clause) for clause in asking)
-    return questions > 1 or bool(_ASKS_FOR_EACH.search(text))
+    each = _ASKS_FOR_EACH.search(text)
+    return questions > 1 or bool(each and not _ONE_ANSWER_FOR_ALL.search(before(text, each.start())))
 
 
 def _too_long(characters: int) -> Message:

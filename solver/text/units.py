@@ -11,7 +11,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from solver.text.characters import fold
+from solver.text.characters import lowered
 
 # Under each "dimension: base", a row is: size in the base | system | English | Chinese.
 # The first spelling is the one shown. "(s)" marks a plural ending, and "?" a spelling that more often
@@ -128,7 +128,7 @@ class Mention(NamedTuple):
 
 def units_named(spelling: str) -> tuple[Unit, ...]:
     """The units that `spelling` may name, likeliest first; none if it is no unit. Case does not matter."""
-    return _index().get(" ".join(fold(spelling)[0].split()).removesuffix("."), ())
+    return _index().get(" ".join(lowered(spelling).split()).removesuffix("."), ())
 
 
 def convertible_pair(firsts: Iterable[Unit], seconds: Iterable[Unit]) -> tuple[Unit, Unit] | None:
@@ -144,13 +144,13 @@ def convert(value: Fraction, source: Unit, target: Unit) -> Fraction:
 
 
 def unit_at(folded: str, place: int) -> Mention | None:
-    """The longest spelling at `place`, or after one space there, in a text that `fold` has lower-cased."""
+    """The longest spelling at `place`, or after one space there, in a text that is already in lower case."""
     start = place + folded.startswith(" ", place)
     for length in _lengths().get(folded[start : start + 1], ()):
         end = start + length
         if end <= len(folded) and (units := _index().get(folded[start:end])):
             last, following = folded[end - 1], folded[end : end + 1]
-            runs_on = "a" <= following <= "z" and "a" <= last <= "z"
+            runs_on = "a" <= following <= "z" and last.isascii() and last.isalnum()
             if not runs_on and not (last.isdigit() and following.isdigit()):  # 1m35 holds no m³
                 return Mention(units, start, end)
     return None

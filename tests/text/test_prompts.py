@@ -56,7 +56,7 @@ def test_no_prompt_fires_on_a_lookalike(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "sentence"), [("2小时5分钟", "1小时=60分"), ("2 hours 5 min", "1 hour = 60 minutes")]
+    ("text", "sentence"), [("2小时，5分钟", "1小时=60分"), ("2 hours or 5 min", "1 hour = 60 minutes")]
 )
 def test_prompt_is_in_the_language_of_the_problem(text, sentence):
     (prompt,) = read_problem(text, TABLE).prompts
@@ -71,14 +71,14 @@ def test_at_most_four_prompts_fire():
 
 
 def test_without_a_table_no_prompt_fires():
-    assert supplied("2 hours 5 minutes", None) == supplied("2 hours 5 minutes", PromptTable([])) == []
+    assert supplied("2 hours or 5 minutes", None) == supplied("2 hours 5 minutes", PromptTable([])) == []
 
 
 def test_table_survives_json_and_has_unique_keys():
     rows = json.loads(json.dumps(default_prompt_table()))
     keys = [row["key"] for row in rows if "key" in row]
     assert len(keys) == len(set(keys))
-    assert supplied("2 hours 5 minutes", PromptTable(rows)) == [60]
+    assert supplied("2 hours or 5 minutes", PromptTable(rows)) == [60]
 
 
 def test_keywords_are_plain_text_and_not_patterns():

@@ -1,4 +1,4 @@
-"""The phrases of quantities.jsonl and forms.tsv are model-written and model-labelled."""
+"""The phrases of quantities.jsonl, numbers.jsonl and forms.tsv are model-written and model-labelled."""
 
 import json
 from fractions import Fraction
@@ -15,7 +15,8 @@ def lines(name):
     return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
 
 
-PHRASES = [(row["text"], row["values"]) for row in map(json.loads, lines("quantities.jsonl"))]
+ROWS = map(json.loads, lines("quantities.jsonl") + lines("numbers.jsonl"))
+PHRASES = [(row["text"], row["values"]) for row in ROWS]
 PHRASES += [
     (text, listed.split()) for text, _, listed in (line.partition("\t") for line in lines("forms.tsv"))
 ]

@@ -83,6 +83,8 @@ def test_another_language_gets_a_warning(text):
         "José buys 3 piñatas, café 2",
         "r = 5, θ = 30°, π = 3.14. Arc?",
         "小明有5元，买了几支笔后剩2元，花了多少元？",
+        "把12个桃平均分给3人，每人各分几个？",
+        "甲乙各有5元，各种笔共多少元？",
         "He spends 5 of 20 dollars, then half of what is left. How much remains?",
         "Mia wants to know how many pens fit. With 3 boxes of 4, how many fit?",
     ],

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from solver.corpora.records import value_of
-from solver.corpora.targets.spelling import PART_FORMS, collapse_spellings, written_scale
+from solver.corpora.targets.spelling import PART_FORMS, collapse_spellings, measure_scales, written_scale
 from solver.expression import Number, Operation, Tree, leaves
 from solver.text import Quantity
 
@@ -58,7 +58,9 @@ class _Fitter:
         self.unused = [quantity for quantity in quantities if quantity.value not in used]
         self.quantities = quantities
         rewritten = [quantity for quantity in quantities if quantity.value * written_scale(quantity) in used]
-        self.scales = set(map(written_scale, self.unused + rewritten)) - {ONE}
+        self.scales = set(map(written_scale, self.unused + rewritten)).union(
+            *map(measure_scales, quantities)
+        ) - {ONE}
 
     def ways(self, tree: Tree) -> Ways:
         options = self._leaf(tree.value) if isinstance(tree, Number) else self._operation(tree)
@@ -102,6 +104,9 @@ class _Fitter:
         number, scale = Number(quantity.value), written_scale(quantity)
         if scale != 1 and value == quantity.value * scale:
             yield scale, Way(1 + RESCALED, number)
+        for unit in measure_scales(quantity):
+            if unit != 1 and value == quantity.value * unit:
+                yield unit, Way(1 + RESCALED, number)
         if value in self.values or ONE not in self.allowed:
             return
         is_whole_constant = value in self.allowed and value.denominator == 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import product
+from itertools import combinations, product
 
 from solver.corpora.records import value_of
 from solver.corpora.twins.numerals import digit_numbers
@@ -25,6 +25,7 @@ _UNITS = {
     "lakh": 10**5,
     "thousand": 10**3,
     "dozen": 12,
+    "打": 12,
 }
 _UNIT = re.compile(f"({'|'.join(_UNITS)})s?$")
 
@@ -39,6 +40,12 @@ def written_scale(quantity: Quantity) -> Fraction:
         return Fraction(10)
     unit = _UNIT.search(quantity.text.lower())
     return Fraction(1, _UNITS[unit[1]] if unit else 1)
+
+
+def measure_scales(quantity: Quantity) -> list[Fraction]:
+    """A compound measure in each of its units, over its value: 1 and 100 for 1米35厘米 read as 1.35."""
+    total = sum(number * unit.size for number, unit in quantity.parts)
+    return [total / unit.size / quantity.value for _, unit in quantity.parts]
 
 
 def collapse_spellings(tree: Tree, quantities: Sequence[Quantity]) -> Tree:
@@ -77,7 +84,21 @@ def _collapse_subtrees(tree: Tree, quantities: Sequence[Quantity], values: set[F
         for quantity in quantities:
             if quantity.value == value and value not in numbers and _spells(numbers, quantity, values):
                 return Number(quantity.value)
+    for quantity in quantities:
+        if quantity.parts and (measure := _measure_spelled(tree, numbers, quantity)):
+            return measure
     return tree
+
+
+def _measure_spelled(tree: Tree, numbers: set[Fraction], quantity: Quantity) -> Number | None:
+    """2 + 30 / 60 and 2 * 60 + 30 are 2小时30分, in hours and in minutes."""
+    ratios = {large.size / small.size for (_, large), (_, small) in combinations(quantity.parts, 2)}
+    written = {number for number, _ in quantity.parts}
+    shares = {number / ratio for number in written for ratio in ratios}
+    if not numbers <= written | ratios | shares:
+        return None
+    value = value_of(tree)
+    return Number(value) if value and value / quantity.value in measure_scales(quantity) else None
 
 
 def _spells(numbers: set[Fraction], quantity: Quantity, values: set[Fraction]) -> bool:

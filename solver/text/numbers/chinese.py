@@ -22,16 +22,23 @@ _RUN = (
     r"(?:点(?!零.分)[零〇一二三四五六七八九]{1,12}+(?![十刻])[万亿]?)?"
 )
 _NUMBER = rf"(?:{_RUN}|{_ARABIC})"
-_HALVED_UNIT = rf"(?:{UNIT}|[个天年月周打点块圈杯碗瓶桶袋箱盒包张页根勺]|星期)"
+_HALVED_UNIT = rf"(?:{UNIT}|[个天年月周点块圈杯碗瓶桶袋箱盒包张页根勺]|星期)"
 _AFTER_DIGITS = (
-    r"(?:\ ?[百千万亿分折成又]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
+    r"(?:\ ?[百千万亿分折成又打]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
 )
+_AFTER_VERB = r"(?:[折字印扫了算开电工败完破碎到得中赢来给]|.?球(?![拍鞋])(?<![网毛]球)|[\d.一二三四五六七八九对]{1,3}折)"
+_FORMAL = re.compile(
+    r"[壹贰貳叁參肆伍陆陸柒捌玖拾](?:[拾佰仟万亿][零壹贰貳叁參肆伍陆陸柒捌玖拾佰仟万亿]{0,30}+圆?|圆|(?=元(?!旦)|角)|(?<=[角零].)(?=分))"
+    r"|拾[壹贰叁肆伍陆柒捌玖]圆?"
+)
+_EVERYDAY = str.maketrans("壹贰貳叁參肆伍陆陸柒捌玖拾佰仟圆", "一二二三三四五六六七八九十百千元")
 _PHRASE = re.compile(
     rf"""(?=[零〇一二两三四五六七八九十百千万亿半对翻加双]|(?<![\d.])\d[\d.,]{{0,30}}+{_AFTER_DIGITS})(?:
       (?:(?P<whole>{_NUMBER})又)?(?P<bottom>{_NUMBER})\ ?分之\ ?(?P<top>{_NUMBER})?
     | (?P<discount>{_ONE_TO_NINE}(?:点?{_ONE_TO_NINE})?|{_ARABIC})\ ?折(?![叠线扇痕纸成合算返])
     | (?P<tenths>[一二两三四五六七八九十]|{_ARABIC}(?!成人))成(?![员绩本为功立长年])
       (?P<hundredths>半|{_ONE_TO_NINE}(?!{UNIT}|{CLASSIFIER}))?
+    | (?:(?P<dozens>{_NUMBER})\ ?|半)(?P<dozen>打)(?!{_AFTER_VERB})(?P<half_dozen>半)?
     | (?P<and_half>{_NUMBER}){_HALVED_UNIT}半(?![圆径球场决价成])
     | (?P<main>{_NUMBER})[块元米](?P<tenth>{_ONE_TO_NINE}{{1,2}}?|\d{{1,2}})
       (?=[,，。;?钱的每高]|\.(?!\d)|一[^十百千万]|\Z)
@@ -61,6 +68,11 @@ _AFTER_OTHER_COUNT = re.compile(r"[\d两三四五六七八九十][^\d,，。.]{2
 _AFTER_PRICE = re.compile(r"[\d一二两三四五六七八九十][元块角毛]钱?\Z|[\d五]\Z")
 
 
+def with_everyday_numerals(text: str) -> str:
+    """叁佰贰拾元, as a receipt has it, becomes 三百二十元; 队伍 and 收拾 stay."""
+    return _FORMAL.sub(lambda match: match[0].translate(_EVERYDAY), text)
+
+
 def scan(text: str) -> Iterator[Found]:
     text = blank_out(NOT_NUMBERS, text)
     for match in _PHRASE.finditer(text):
@@ -83,6 +95,12 @@ def _phrase(match: re.Match[str]) -> tuple[Fraction, str] | None:
         tenths = _parse(match["tenths"]) or Fraction(0)
         hundredths = 5 if match["hundredths"] == "半" else _VALUES.get(match["hundredths"], 0)
         return (tenths / 10 + Fraction(hundredths, 100), "percent") if tenths <= 10 else None
+    if match["dozen"]:
+        dozens = _parse(match["dozens"]) if match["dozens"] else _HALF
+        if dozens is None:
+            return None
+        value = 12 * (dozens + _HALF * bool(match["half_dozen"]))
+        return value, plain_form(value)
     if match["and_half"]:
         whole = _parse(match["and_half"])
         return None if whole is None else (whole + _HALF, "fraction")
@@ -148,7 +166,7 @@ def _one_counts(text: str, left: str, end: int) -> bool:
         ("每", "这", "那", "另", "哪", "某")
     ):
         return False
-    if _BEFORE_UNIT.match(text, end) or text.startswith("打", end):
+    if _BEFORE_UNIT.match(text, end):
         return True
     if not _BEFORE_MEASURE.match(text, end) or text[end] in "批点堆家" or _DESCRIBED.match(text, end):
         return False

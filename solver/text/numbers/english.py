@@ -30,14 +30,14 @@ _WORD = re.compile("[a-z]+")
 _NOT_A_PRICE_TAG = rf"(?!-(?!year|fold|percent)[a-z]+ [a-z]+s{END})"  # twenty five-dollar bills
 _BELOW_HUNDRED = re.compile(
     rf"(?:({any_of(words.TENS)})(?:{GAP}?({any_of(ONES)}){_NOT_A_PRICE_TAG})?|({any_of(SMALL)}))"
-    rf"(?:fold)?{END}(?: point((?: {any_of(ONES)}{END}){{1,12}}))?"
+    rf"(?:fold)?{END}(?:[ -]point((?:[ -]{any_of(ONES)}{END}){{1,12}}))?"
 )
 _ARTICLE = re.compile(rf"an?{END}")
 _HALF = re.compile(r"half(?![^\W\d_]|-time| time )")
 _BARE_QUARTER = re.compile(r"quarter(?= of |-| mile| hour)")
 _SCALE = re.compile(rf"{GAP}?({SCALE})")
 _OF_A_SCALE = re.compile(rf"(?:(?: of)?{GAP}a)?{GAP}({SCALE})")
-_JOINER = re.compile(rf",? and |, (?=[a-z-]+ (?:hundred|thousand))|{GAP}")
+_JOINER = re.compile(rf",? and |-and-|, (?=[a-z-]+ (?:hundred|thousand))|{GAP}")
 _AND = re.compile(rf"(?: {MEASURE}s?(?= and a (?:half|quarter)(?! [a-z]* ?{MEASURE})))?{GAP}and{GAP}")
 _PART = re.compile(rf"({GAP})({any_of(PARTS)})(s?){END}(?!{GAP}(?:grade|place|floor|class))")
 _GOES_ON = re.compile(rf"{GAP}?(?:{SCALE}|{any_of(PARTS)})|{_AND.pattern}")
@@ -74,7 +74,13 @@ class _Reader:
         if word == "halved":
             return Found(Fraction(1, 2), start, end, "multiple")
         if word == "dozen" or (word in ("hundred", "thousand") and not words.BEFORE_VAGUE_SCALE.search(left)):
-            return Found(Fraction(SCALES[word]), start, end, "integer")
+            rest = None if word == "dozen" else self.rest(end, SCALES[word])
+            return Found(
+                SCALES[word] + (rest.value if rest else Fraction(0)),
+                start,
+                rest.end if rest else end,
+                "integer",
+            )
         if pair := words.PAIR.match(text, start):
             return Found(Fraction(2), *pair.span(), "integer")
         if share := self.share(start):
@@ -108,7 +114,7 @@ class _Reader:
         if not (match := _BELOW_HUNDRED.match(self.text, start)):
             return None
         value = Fraction(sum(SMALL[word] for word in match.group(1, 2, 3) if word))
-        for place, word in enumerate((match[4] or "").split(), 1):
+        for place, word in enumerate(_WORD.findall(match[4] or ""), 1):
             value += Fraction(ONES[word], 10**place)
         return Found(value, *match.span(), plain_form(value))
 
@@ -122,15 +128,21 @@ class _Reader:
             if not last < scale < limit:
                 break
             value, end, last = value * scale, match.end(), scale
-            if match[1] != "dozen" and start not in self.digits and (rest := self.rest(end, scale)):
+            if match[1] != "dozen" and (rest := self.rest(end, scale, start in self.digits)):
                 value, end = value + rest.value, rest.end
         return Found(value, start, end, plain_form(value)) if last else number
 
-    def rest(self, end: int, scale: int) -> Found | None:
+    def rest(self, end: int, scale: int, in_digits: bool = False) -> Found | None:
         """The "and five" of "two hundred and five", but not of "two hundred and five hundred"."""
         joiner = _JOINER.match(self.text, end)
-        if not joiner or joiner.end() in self.digits or _ARTICLE.match(self.text, joiner.end()):
+        if (
+            not joiner
+            or (joiner.end() in self.digits) != in_digits
+            or _ARTICLE.match(self.text, joiner.end())
+        ):
             return None
+        if in_digits and (joiner[0] != " " or not _SCALE.match(self.text, self.digits[joiner.end()].end)):
+            return None  # digits go on only as in "6 thousand 2 hundred"
         rest = self.scaled(joiner.end(), scale)
         if not rest or rest.value >= scale or self.share(rest.start):
             return None
@@ -183,8 +195,9 @@ class _Reader:
         )
         if bare_half or text.startswith(" of ", share.end):
             return None  # he had 20 and half of them were red
-        unit = 12 if text.endswith("dozen", 0, number.end) else 1
-        return Found(number.value + share.value * unit, number.start, share.end, "fraction")
+        scale = SCALES.get(text[number.start : number.end].rpartition(" ")[2], 1)
+        value = number.value + share.value * scale
+        return Found(value, number.start, share.end, "fraction" if scale == 1 else plain_form(value))
 
     def of_a_scale(self, share: Found) -> Found:
         """Half a dozen, one and a half million."""

@@ -20,7 +20,7 @@ ONES = _numbered("zero one two three four five six seven eight nine", 0)
 TEENS = _numbered("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 10)
 TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10) | {"fourty": 40}
 SMALL = ONES | TEENS | TENS
-SCALES = {"dozen": 12, "hundred": 100} | {
+SCALES = {"dozen": 12, "hundred": 100, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7} | {
     word: 1000**power for word, power in _numbered("thousand million billion trillion", 1).items()
 }
 PARTS = (

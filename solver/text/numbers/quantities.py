@@ -1,12 +1,16 @@
 """Find every quantity in a text: three scanners propose, the longest match wins, then signs and percents."""
 
 import re
+from dataclasses import replace
 
-from solver.text.characters import before, fold
+from solver.text.characters import before, blank_out, encodable, lowered
+from solver.text.cleaning import clean
+from solver.text.labels import find_labels
+from solver.text.measures import find_compounds
 from solver.text.numbers import chinese, digits, english
 from solver.text.quantity import Found, Quantity
 
-_PERCENT = re.compile(r" ?(?:(‰|per mille\b)|%|-? ?per ?cent(?![a-z]))")
+_PERCENT = re.compile(r" ?(?:(‰|per mille\b)|%|个百分点|percentage points?\b|-? ?per ?cent(?![a-z]))")
 _BELOW_ZERO = re.compile(r" ?(?:degrees?|°|℃|℉) ?(?:celsius|fahrenheit|[cf])? below (?:zero|0(?![\d.]\d))")
 _DEGREES = re.compile(r" ?(?:degree|°|℃|℉|摄氏度)")
 _SIGN = re.compile(r"(?:(?P<word>零下 ?|\bnegative )|(?P<fu>负)|(?P<minus>\bminus )|-[$¥£€]?(?P<gap> ?))\Z")
@@ -17,29 +21,55 @@ _OPENS_A_VALUE = re.compile(
 _ENDS_AN_OPERAND = re.compile(r"(?:[\d)%°℃]|(?<![a-z'])[b-z]|\d ?[a-z]{1,7}|\d[^\x00-\x7f]{1,2}) ?\Z")
 _ENGLISH_WORD = re.compile("[a-z]{3}")
 _GAMES = ("场", "局", "盘", "平", "次")
+_CHINESE_TITLE = re.compile("《[^《》]{1,40}》")
+_ENGLISH_TITLE = re.compile(
+    r'"(?=[^"]{0,80}[A-Z])(?:(?:[A-Z\d][\w\',:-]*+|an?|the|and|of|in|on|to|for|at|with|under) ?){2,12}+[,.]?"'
+)
+_ABOUT_A_WORK = re.compile(
+    r"\b(?:books?|cop(?:y|ies)|read\w*|novel|pages|film|movie|song|story|called|titled)\b"
+)
 _DIGIT = re.compile(r"[0-9¼-¾⅐-⅞⁰¹²³⁴-⁹]")
 
 
 def find_quantities(text: str) -> list[Quantity]:
     """The numbers of a Chinese or English text, in order, with exact values and their places in `text`."""
-    folded, places = fold(text)
-    in_digits = {found.start: found for found in digits.scan(folded)}
-    proposals = list(in_digits.values())
-    if _ENGLISH_WORD.search(folded):
-        proposals += english.scan(folded, in_digits)
-    if not folded.isascii():
-        proposals += chinese.scan(folded)
+    cleaned = clean(text)
+    folded = chinese.with_everyday_numerals(lowered(_without_titles(cleaned.text)))
+    numbers = _numbers(folded, find_labels(cleaned.text))
 
-    quantities, done = [], 0
-    for found in sorted(proposals, key=lambda found: (found.start, -found.end)):
-        if found.start < done:
-            continue
-        found = _with_sign(folded, _with_percent(folded, found), done)
-        done = found.end
-        start, end = places[found.start], places[found.end - 1] + 1
+    def quantity(found: Found) -> Quantity:
+        start, end = cleaned.original_span(found.start, found.end)
         spelled = not _DIGIT.search(folded, found.start, found.end)
-        quantities.append(Quantity(found.value, start, end, text[start:end], found.form, spelled))
-    return quantities
+        return Quantity(found.value, start, end, encodable(text[start:end]), found.form, spelled)
+
+    quantities = {found.start: quantity(found) for found in numbers}
+    for found, unit, parts in find_compounds(folded, numbers):
+        for place in range(found.start, found.end):
+            quantities.pop(place, None)
+        quantities[found.start] = replace(quantity(found), unit=unit, parts=parts)
+    return [quantities[start] for start in sorted(quantities)]
+
+
+def _without_titles(text: str) -> str:
+    text = blank_out(_CHINESE_TITLE, text)
+    return blank_out(_ENGLISH_TITLE, text) if '"' in text and _ABOUT_A_WORK.search(text) else text
+
+
+def _numbers(text: str, labels: list[tuple[int, int]]) -> list[Found]:
+    in_labels = {place for start, end in labels for place in range(start, end)}
+    in_digits = {found.start: found for found in digits.scan(text) if found.start not in in_labels}
+    proposals = list(in_digits.values())
+    if _ENGLISH_WORD.search(text):
+        proposals += english.scan(text, in_digits)
+    if not text.isascii():
+        proposals += chinese.scan(text)
+
+    numbers, done = [], 0
+    for found in sorted(proposals, key=lambda found: (found.start, -found.end)):
+        if found.start >= done:
+            numbers.append(_with_sign(text, _with_percent(text, found), done))
+            done = numbers[-1].end
+    return numbers
 
 
 def _with_percent(text: str, found: Found) -> Found:
