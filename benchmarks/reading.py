@@ -17,7 +17,25 @@ from solver.expression import leaves
 from solver.text import MAX_CHARACTERS, PromptTable, Reading, default_prompt_table, read_problem
 
 ALWAYS_AT_HAND = {Fraction(1), Fraction(2), Fraction("3.14")}
-AWKWARD = ("1", "1,", "1/", "½", "十", "1万", "一个", "one hundred and ", "a-")
+AWKWARD = ("1", "1,", "1/", "½", "十", "1万", "一个", "one hundred and ", "a-", " ", "1 h ", "1元")
+AWKWARD += (
+    "$",
+    "$1 ",
+    "*a",
+    "**a ",
+    "_a ",
+    "`",
+    "[",
+    "<b ",
+    "<!--",
+    "\\frac{",
+    "1\n",
+    "A.",
+    "(1)",
+    "Name: ",
+    "Unit 1 ",
+    '"A ',
+)
 
 
 def timed_reading(text: str, table: PromptTable) -> tuple[Reading | None, float]:

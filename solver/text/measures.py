@@ -26,6 +26,7 @@ _ASKS = re.compile(
     r"(?:多少|几|\( ?\)|_|□|\bhow many(?: more| fewer| less| total)?|\b(?:in|into|number of)(?= ))"
     r"(?: ?(?:[平立]方|square|cubic))?"
 )
+_RECKONS_IN_DOZENS = re.compile(r"(?:多少|几|每)打|[一1]打[^,，。]{0,6}(?:12|十二)")
 _PER = re.compile(r"[每/]|\b(?:per|an?|each|every)(?= )")
 
 
@@ -110,6 +111,8 @@ def _total(parts: Sequence[tuple[Fraction, Unit]], unit: Unit) -> Fraction:
 
 def in_simplest_units(text: str, quantities: Sequence[Quantity]) -> tuple[Quantity, ...]:
     """With each compound measure in the unit that is asked for, or else that the other amounts use."""
+    if "打" in text and _RECKONS_IN_DOZENS.search(text):
+        quantities = [_in_dozens(quantity) if "打" in quantity.text else quantity for quantity in quantities]
     compounds = [quantity for quantity in quantities if quantity.parts]
     if not compounds:
         return tuple(quantities)
@@ -127,6 +130,10 @@ def in_simplest_units(text: str, quantities: Sequence[Quantity]) -> tuple[Quanti
     spellings = [*asked, *(name for name, _ in Counter(used).most_common()), *(q.unit for q in largest)]
     choices = [(spelling, unit) for spelling in dict.fromkeys(spellings) for unit in units_named(spelling)]
     return tuple(_converted(quantity, choices) if quantity.parts else quantity for quantity in quantities)
+
+
+def _in_dozens(quantity: Quantity) -> Quantity:
+    return replace(quantity, value=quantity.value / 12, form=plain_form(quantity.value / 12), unit="打")
 
 
 def _spellings(text: str, places: Sequence[int]) -> list[str]:

@@ -62,6 +62,16 @@ def test_the_model_reads_it_in_the_simplest_unit_and_needs_no_prompt(text, value
 
 
 @pytest.mark.parametrize(
+    ("text", "values", "prompts"),
+    [("有7打笔，用去5支，还剩几支？", [84, 5], []), ("有7打笔，用去5打，还剩几打？", [7, 5], ["dozen"])],
+)
+def test_dozens_are_multiplied_out_unless_the_problem_reckons_in_them(text, values, prompts):
+    reading = read_problem(text, TABLE)
+    assert [quantity.value for quantity in reading.quantities] == values
+    assert [prompt.key for prompt in reading.prompts] == prompts
+
+
+@pytest.mark.parametrize(
     ("text", "equation", "fitted"),
     [
         ("每小时48千米，2小时30分行多少千米？", "48*(2+30/60)", "48*2.5"),

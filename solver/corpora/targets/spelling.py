@@ -38,7 +38,7 @@ def written_scale(quantity: Quantity) -> Fraction:
         return Fraction(100)
     if quantity.form == "discount":
         return Fraction(10)
-    unit = _UNIT.search(quantity.text.lower())
+    unit = None if quantity.unit else _UNIT.search(quantity.text.lower())
     return Fraction(1, _UNITS[unit[1]] if unit else 1)
 
 

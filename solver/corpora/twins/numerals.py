@@ -7,16 +7,15 @@ import re
 from fractions import Fraction
 from functools import cache
 
+from solver.text.numbers.english_words import MULTIPLES, PARTS, SCALES, SMALL
+
 DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?")
-_COUNTING = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-_TENS = "thirty forty fifty sixty seventy eighty ninety hundred"
+# Only words that will not change: one more would move rows too.
 NUMBER_WORDS = (
-    {word: value for value, word in enumerate(_COUNTING.split())}
-    | {word: 10 * value for value, word in enumerate(_TENS.split(), start=3)}
-    | {"twice": 2, "double": 2, "half": 2, "triple": 3, "thrice": 3, "dozen": 12, "thousand": 1000}
+    {word: value for word, value in SMALL.items() if word != "fourty"}
+    | {word: SCALES[word] for word in ("dozen", "hundred", "thousand")}
+    | {word: MULTIPLES[word] for word in ("twice", "double", "triple", "thrice")}
+    | {"half": PARTS["half"]}
 )
 
 

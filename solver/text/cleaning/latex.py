@@ -46,10 +46,12 @@ _TOKEN = re.compile(
     | (?P<fraction>\\[dtc]?frac\ ?\{{)
     | (?P<root>\\sqrt\ ?(?P<cube>\[3\])?\{{)
     | (?P<degree>\^\ ?(?:\\circ|\{{\ ?\\circ\ ?\}}))
-    | (?P<blank>\\(?:underline|boxed|fbox)\{{(?:[\ ~?]|\\[\ ,;]|\\q?quad|\\(?:hspace|phantom)\{{[^{{}}]{{0,20}}\}})*+\}})
+    | (?P<blank>\\(?:underline|boxed|fbox)\{{(?:[\ ~?]|\\[\ ,;]|\\q?quad
+        |\\(?:hspace|phantom)\{{[^{{}}]{{0,20}}\}})*+\}})
     | (?P<layout>\\(?:begin|end|[hv]space)\{{[^{{}}]{{0,20}}\}})
     | (?P<plain_power>\^\{{(?=\w{{1,9}}\}})) | (?P<power>\^\{{)
-    | (?P<wrapper>\\(?:text[a-z]{{0,6}}|math[a-z]{{2,4}}|mbox|operatorname|underline|overline|boxed|emph)\ ?\{{)
+    | (?P<wrapper>\\(?:text[a-z]{{0,6}}|math[a-z]{{2,4}}|mbox|operatorname|underline|overline|boxed
+        |emph)\ ?\{{)
     | (?P<comma>\{{,\}}|(?<=\d)\\,(?=\d{{3}}(?!\d)))
     | \\(?P<name>[A-Za-z]+|[^\w]|_)
     | (?P<open>\{{) | (?P<close>\}}(?P<reopen>\ ?\{{)?) | (?P<tie>~(?=\\|[A-Za-z]))""",

@@ -6,7 +6,7 @@ import re
 from solver.text.cleaning.cleaned import Cleaned
 
 _BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|tbody|thead|blockquote|pre|section|article|body|html|head"
-_INLINE = "span|b|i|u|s|a|em|strong|font|small|big|mark|code|sub|sup|img|td|th|label|center|meta|o:p|math|m[nio]|mrow"
+_INLINE = "span|[biusa]|em|strong|font|small|big|mark|code|su[bp]|img|t[dh]|label|center|meta|o:p"
 _TAG = re.compile(
     rf"""</?(?:(?P<block>{_BLOCKS})|(?P<inline>{_INLINE}))"""
     r"""(?:\s{1,9}[\w:-]{1,40}=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s{0,9}/?>""",
@@ -27,7 +27,7 @@ _EMPHASES = (
 )
 _QUOTED = re.compile(r"^ {0,8}(?:> ?){1,4}", re.MULTILINE)
 _LINE_MARK = re.compile(
-    r"^ {0,8}(?:#{1,6} |[•·] ?|[-*+] (?=[^\n]{0,40}(?:[^\W\d_]{2}|\?))|[-*|: ]{3,}+$|```\w*+$)",
+    r"^ {0,8}(?:#{1,6} |[•·] ?|[-*+] (?=[^\n]{0,40}[^\W\d_]{2})|[-*|: ]{3,}+$|```\w*+$)",
     re.MULTILINE,
 )
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from solver.text.characters import before, blank_out
-from solver.text.numbers.chinese_words import CLASSIFIER, NOT_NUMBERS, UNIT
+from solver.text.numbers.chinese_words import CLASSIFIER, NOT_NUMBERS, NUMERALS, UNIT
 from solver.text.quantity import Found, plain_form
 
-_VALUES = {numeral: value for value, numeral in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
+_VALUES = {numeral: value for value, numeral in enumerate(NUMERALS)} | {"两": 2, "〇": 0}
 _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _HALF = Fraction(1, 2)
 
@@ -26,7 +26,10 @@ _HALVED_UNIT = rf"(?:{UNIT}|[个天年月周点块圈杯碗瓶桶袋箱盒包张
 _AFTER_DIGITS = (
     r"(?:\ ?[百千万亿分折成又打]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
 )
-_AFTER_VERB = r"(?:[折字印扫了算开电工败完破碎到得中赢来给]|.?球(?![拍鞋])(?<![网毛]球)|[\d.一二三四五六七八九对]{1,3}折)"
+_AFTER_VERB = (  # 打 is also the verb of 打折 and 打球
+    r"(?:[折字印扫了算开电工败完破碎到得中赢来给]|.?球(?![拍鞋])(?<![网毛]球)"
+    r"|[\d.一二三四五六七八九对]{1,3}折)"
+)
 _FORMAL = re.compile(
     r"[壹贰貳叁參肆伍陆陸柒捌玖拾](?:[拾佰仟万亿][零壹贰貳叁參肆伍陆陸柒捌玖拾佰仟万亿]{0,30}+圆?|圆|(?=元(?!旦)|角)|(?<=[角零].)(?=分))"
     r"|拾[壹贰叁肆伍陆柒捌玖]圆?"

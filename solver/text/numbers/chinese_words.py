@@ -2,6 +2,8 @@
 
 import re
 
+NUMERALS = "零一二三四五六七八九"  # each at the place of its value
+
 
 def _any_of(words: str) -> str:
     return "(?:" + "|".join(sorted(words.split(), key=len, reverse=True)) + ")"

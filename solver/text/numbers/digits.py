@@ -110,6 +110,8 @@ def _with_decimal_comma(text: str, start: int) -> Found | None:
     if not (match := _DECIMAL_COMMA.match(text, start)):
         return None
     unit = unit_at(text, match.end())
+    if unit and unit.units[0].dimension == "time" and match[2] not in ("5", "25", "75"):
+        return None  # two pipes take 15,18 minutes
     name = text[unit.start : unit.end] if unit else ""
     has_unit = name == "€" or (
         name.isascii() and name not in ("", "in", "$") and not before(text, start, 1).isalpha()
