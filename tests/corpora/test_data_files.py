@@ -18,12 +18,30 @@ MATHQA_ROW = {
 
 
 @pytest.fixture
-def upstream(tmp_path, monkeypatch, supply):
+def refusals():
+    """The server gives these (status, Retry-After) replies before it serves the file."""
+    return []
+
+
+@pytest.fixture
+def upstream(tmp_path, monkeypatch, supply, refusals):
     """The one published file, on a loopback server."""
     served = tmp_path / "served" / "rows.txt"
     served.parent.mkdir()
     served.write_bytes(CONTENT)
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served.parent)) as server:
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not refusals:
+                super().do_GET()
+                return
+            status, wait = refusals.pop(0)
+            self.send_response(status)
+            if wait:
+                self.send_header("Retry-After", str(wait))
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=served.parent)) as server:
         published = files.Published(f"http://127.0.0.1:{server.server_port}/rows.txt", GIT_HASH)
         monkeypatch.setattr(files, "manifest", lambda: {NAME: published})
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -56,6 +74,26 @@ def test_a_failed_download_names_the_file_the_address_and_the_remedy(upstream):
     upstream.unlink()
     with pytest.raises(DataError, match=r"toy/rows\.txt .*http://127\.0\.0\.1.*404.*MWP_DATA_DIR"):
         files.locate(NAME)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+    return waits
+
+
+def test_a_busy_server_is_tried_again_when_it_says(upstream, refusals, waits):
+    refusals += [(429, 7), (503, 86_400), (500, None)]
+    assert files.read_text(NAME) == "hello\n"
+    assert waits == [7, files.MAX_WAIT_SECONDS, 4 * files.BACKOFF_SECONDS]
+
+
+def test_a_server_that_stays_busy_is_given_up(upstream, refusals, waits):
+    refusals += [(429, 1)] * 20
+    with pytest.raises(DataError, match=r"429.*MWP_DATA_DIR"):
+        files.locate(NAME)
+    assert len(waits) == files.RETRIES
 
 
 def test_offline_nothing_is_downloaded(upstream, monkeypatch):

@@ -10,7 +10,15 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from solver.corpora import SOURCES, TEST_SETS, data_report, load_split, load_test_set, remove_twins
+from solver.corpora import (
+    SOURCES,
+    TEST_SETS,
+    data_report,
+    load_homework,
+    load_split,
+    load_test_set,
+    remove_twins,
+)
 from solver.expression import evaluate, is_right
 from solver.paths import cache_dir
 
@@ -26,6 +34,20 @@ PUBLISHED_ROWS = {
     "gsm8k-en": 7473,
     "gsm8k-zh": 7473,
 }
+CORE = list(PUBLISHED_ROWS)
+EXTRA_ROWS = {
+    "gsm8k-aug": 10_500,
+    "gsm8k-aug-mit": 3000,
+    "tinygsm": 8000,
+    "mathwell": 5084,
+    "edumath": 3000,
+    "solving-biases": 3000,
+    "cm17k": 3407,
+    "hmwp": 5491,
+    "unbiased-dqgf": 7458,
+}
+PUBLISHED_ROWS |= EXTRA_ROWS
+WITH_DEV = [*CORE, "mathqa", "mathwell", "edumath", "cm17k"]
 HELD_OUT = [name for name in PUBLISHED_ROWS if not name.startswith("math23k")]
 
 split = cache(load_split)
@@ -37,7 +59,8 @@ def texts(name, part):
 
 def held_out_texts(language):
     sets = [load_test_set(name) for name in TEST_SETS if name.endswith(language)]
-    return [problem.text for test_set in sets for problem in test_set.problems]
+    homework = [row.text for row in load_homework() if row.language == language]
+    return [problem.text for test_set in sets for problem in test_set.problems] + homework
 
 
 def near_copies(candidates, references):
@@ -96,7 +119,24 @@ def test_no_training_or_dev_row_is_close_to_a_test_problem(name):
     assert near_copies(candidates, held_out_texts(SOURCES[name].language)) == []
 
 
-@pytest.mark.parametrize("name", HELD_OUT)
+@pytest.mark.parametrize("name", EXTRA_ROWS)
+def test_no_extra_set_trains_on_any_sets_dev_problem(name):
+    others = [other for other in WITH_DEV if SOURCES[other].language == SOURCES[name].language]
+    assert near_copies(texts(name, "train"), [text for other in others for text in texts(other, "dev")]) == []
+
+
+def test_only_the_mit_file_is_credited_to_the_permissive_part_of_gsm8k_aug():
+    assert list(split("gsm8k-aug-mit", "train").files) == ["gsm8k-aug/middletrain.txt"]
+    terms = {name: source.terms for name, source in SOURCES.items()}
+    assert [terms[name] for name in ("gsm8k-aug-mit", "gsm8k-aug", "asdiv", "edumath")] == [
+        "permissive",
+        "none stated",
+        "non-commercial",
+        "share-alike",
+    ]
+
+
+@pytest.mark.parametrize("name", [name for name in HELD_OUT if name in CORE])
 def test_no_training_row_is_close_to_a_dev_problem(name):
     others = ["math23k"] if SOURCES[name].language == "zh" else ["math23k-en"]
     others += ["asdiv", "mawps"] if name in ("asdiv", "mawps") else [name]
@@ -120,6 +160,11 @@ def test_remove_twins_drops_both_halves_of_a_pair():
         clean,
     ]
     assert remove_twins(problems) == ([clean], 2)
+
+
+def test_remove_twins_knows_the_homework_set():
+    planted = replace(split("asdiv", "train").problems[0], text=load_homework()[0].text)
+    assert remove_twins([planted]) == ([], 1)
 
 
 def test_the_full_ape_file_is_reported_missing_and_filtered_once_supplied(public_data, tmp_path, monkeypatch):

@@ -1,8 +1,17 @@
 import json
+from fractions import Fraction
 
 import pytest
 
-from solver.corpora import EVERYDAY_SUITE, PAPER_SUITE, TEST_SETS, frozen_hash, load_test_set, unseen_ids
+from solver.corpora import (
+    EVERYDAY_SUITE,
+    PAPER_SUITE,
+    TEST_SETS,
+    frozen_hash,
+    load_homework,
+    load_test_set,
+    unseen_ids,
+)
 from solver.corpora.freeze import member_lists
 from solver.corpora.suites import FROZEN
 from solver.text import detect_language
@@ -16,6 +25,14 @@ def test_the_everyday_sets_need_no_data(supply, name):
     assert len(problems) == 100
     assert len({problem.kind for problem in problems}) == 10
     assert all(problem.expression for problem in problems)
+
+
+def test_the_homework_set_needs_no_data_and_is_not_on_the_leaderboard(supply):
+    rows = load_homework()
+    assert [sum(row.language == language for row in rows) for language in ("zh", "en")] == [120, 120]
+    assert len({row.kind for row in rows}) == 11
+    assert {type(answer) for row in rows for answer in row.answers} == {Fraction}
+    assert not any(name.startswith("homework") for name in TEST_SETS)
 
 
 @pytest.mark.parametrize(("family", "size"), WHOLE.items())

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from solver.corpora.files import read_lines
 from solver.corpora.records import Row, checked_row, read_tree, read_value
+from solver.corpora.targets.rounding import plain_where_exact
 from solver.corpora.targets.steps import compose, with_rounding
 from solver.corpora.twins.numerals import DIGITS, digits_value, mentioned_numbers
 from solver.expression import Number, Tree, leaves
@@ -34,7 +35,7 @@ def worked_row(key: str, text: str, solution: str) -> Row:
         tree, flaw = compose(steps, text) if steps else (None, "no marked steps")
         if tree and _uses_unmarked_result(tree, working, text):
             tree, flaw = None, "a step is not marked"
-        return checked_row(key, text, answer, tree, flaw)
+        return checked_row(key, text, answer, tree and plain_where_exact(tree), flaw)
 
     row = composed(steps)
     if row.flaw and None not in steps:

@@ -24,7 +24,7 @@ class _NotLinear(Exception):
 def solve_linear(equation: str) -> Tree | None:
     """None unless there is one unknown, with one positive solution. No step of the result is negative."""
     isolated = isolate_unknown(equation)
-    if isolated and all((value_of(node) or 0) > 0 for node in walk(isolated)):
+    if isolated and _stays_positive(isolated):
         return isolated
     if (sides := sides_of(equation)) is None:
         return None
@@ -37,6 +37,10 @@ def solve_linear(equation: str) -> Tree | None:
             case [low, high] if high.power == low.power + 1 and high.sign != low.sign:
                 return _scaled("/", low.size, high.size)
     return None
+
+
+def _stays_positive(tree: Tree) -> bool:
+    return all((value_of(node) or 0) > 0 for node in walk(tree))
 
 
 def _cross_multiplied(left: Tree, right: Tree) -> tuple[Tree, Tree]:
@@ -52,7 +56,7 @@ def _terms(tree: Tree) -> list[_Term]:
         value = value_of(tree)
         if value is None:
             raise _NotLinear
-        if value >= 0:
+        if not value or _stays_positive(tree):
             return [_Term(0, 1, tree)] if value else []
     if isinstance(tree, Number):
         return [_Term(0, -1, Number(-tree.value)) if tree.value else _Term(1, 1, _ONE)]

@@ -4,7 +4,7 @@ Small whole numbers often agree by chance, so the text's wording must ask for th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
@@ -59,6 +59,13 @@ def divided(operator: str, left: Tree, right: Tree) -> Operation:
     return plain if operator != "mod" and not is_inexact(plain) else Operation(operator, left, right)
 
 
+def plain_where_exact(tree: Tree) -> Tree:
+    if isinstance(tree, Number):
+        return tree
+    build = divided if tree.operator in DIVISIONS else Operation
+    return build(tree.operator, plain_where_exact(tree.left), plain_where_exact(tree.right))
+
+
 def rounded(operator: str, tree: Tree) -> Tree | None:
     """floor(tree) or ceil(tree); None where a fraction is rounded that is no quotient."""
     if isinstance(tree, Operation) and tree.operator == "/":
@@ -80,14 +87,12 @@ def relabelled(row: Row) -> Row:
     if isinstance(row.expression, Operation):
         tree = _with_common_factors(row.expression, row.text)
         return row if tree is row.expression else replace(row, expression=tree)
-    numbers = digit_numbers(row.text)
-    if row.expression and row.answer in numbers:
-        return row
-    for candidates in (_roundings(row.attempt) if row.attempt else (), _single_operations(numbers)):
-        found = [tree for tree in candidates if value_of(tree) == row.answer and is_supported(tree, row.text)]
-        if len(found) == 1:
-            return replace(row, expression=found[0], flaw="")
-    return row
+    candidates: Iterable[Tree] = _roundings(row.attempt) if row.attempt else ()
+    # Only for a bare answer: where a longer working failed to read, one operation fits mostly by chance.
+    if row.expression and row.answer not in digit_numbers(row.text):
+        candidates = _single_operations(digit_numbers(row.text))
+    found = [tree for tree in candidates if value_of(tree) == row.answer and is_supported(tree, row.text)]
+    return replace(row, expression=found[0], flaw="") if len(found) == 1 else row
 
 
 def _roundings(tree: Tree) -> Iterator[Tree]:
