@@ -28,7 +28,7 @@ _FOLDED |= str.maketrans("兩萬億點個負塊", "两万亿点个负块")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\ufffd]"
 )
 

@@ -57,6 +57,9 @@ def find_compounds(text: str, numbers: Sequence[Found]) -> Iterator[Compound]:
         if not run and not (following and following.start - number.end < 20):
             continue
         mention = _unit_after(text, number.end)
+        if (sign := before(text, number.start, 1)) and sign in CURRENCY_SIGNS and not mention:
+            mention = Mention(units_named(sign), number.end, number.end)
+            number = number._replace(start=number.start - 1)
         if run and mention and (pair := _goes_on(text, run[-1], _Part(number, mention))):
             run[-1] = _Part(run[-1].number, run[-1].mention._replace(units=pair[:1]))
             run.append(_Part(number, mention._replace(units=pair[1:])))
@@ -101,7 +104,7 @@ def _compound(text: str, run: list[_Part]) -> Iterator[Compound]:
         parts = tuple((part.number.value, part.mention.units[0]) for part in run)
         value, first = _total(parts, parts[0][1]), run[0].mention
         found = Found(value, run[0].number.start, run[-1].mention.end, plain_form(value))
-        unit = text[first.start : first.end]
+        unit = text[first.start : first.end] or text[found.start]
         yield Compound(found, {"'": "feet", "时": "小时", "块": "元"}.get(unit, unit), parts)
 
 
@@ -122,7 +125,7 @@ def in_simplest_units(text: str, quantities: Sequence[Quantity]) -> tuple[Quanti
         start, end = cleaned.span_of(quantity.start, quantity.end)
         folded = folded[:start] + "\0" * (end - start) + folded[end:]
     ends = [cleaned.span_of(quantity.start, quantity.end)[1] for quantity in quantities if not quantity.parts]
-    asked = _spellings(folded, [match.end() for match in _ASKS.finditer(folded)])[::-1]
+    asked = _spellings(folded, [match.end() for match in _ASKS.finditer(folded)])
     used = _spellings(folded, ends + [match.end() for match in _PER.finditer(folded)])
     used += [sign for sign in folded if sign in CURRENCY_SIGNS]
     used += ["小时"] * ("时速" in folded) + ["hours"] * bool(re.search(r"\b(?:mph|km?ph)\b", folded))

@@ -9,7 +9,7 @@ _BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|tbody|thead|blockquote|pre|secti
 _INLINE = "span|[biusa]|em|strong|font|small|big|mark|code|su[bp]|img|t[dh]|label|center|meta|o:p"
 _TAG = re.compile(
     rf"""</?(?:(?P<block>{_BLOCKS})|(?P<inline>{_INLINE}))"""
-    r"""(?:\s{1,9}[\w:-]{1,40}=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s{0,9}/?>""",
+    r"""(?:\s{1,9}(?:[\w:-]{1,40}=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)|hidden|nowrap))*+\s{0,9}/?>""",
     re.IGNORECASE,
 )
 _HIDDEN = re.compile(r"<!--[^<]{0,2000}?-->|<(script|style)\b[^<]*+</\1>", re.IGNORECASE)

@@ -16,13 +16,13 @@ _DATE = (
 _DAY = rf"(?:{_DATE}|\d\d?/\d\d?|today|yesterday|[今昨前]天|星期.)"
 _CLOCK = r"(?:[上下中]午|晚上)? ?\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?"
 _SPEAKER = r"[^\n:,，。.?\d]{1,24}: ?"
-_STAMP = re.compile(
+# Stamps and headings are rare and slow to compile, so they wait for a text that may have one.
+_STAMP = (
     rf"^(?:[^\n\d]{{1,24}}, )?[\[【](?:{_DAY},? ?)?{_CLOCK}(?:, {_DAY})?[\]】] ?(?:{_SPEAKER})?"
     rf"|^{_DAY},? {_CLOCK} (?:- )?{_SPEAKER}"
     rf"|^(?:[^\s\d]{{1,16}} ){{0,3}}(?:{_DAY},? (?:at )?{_CLOCK}|\d\d?:\d\d:\d\d)\n(?![a-z](?<=(?-i:[a-z])))"
     rf"|\A(?:[^\s\d:]{{1,16}} )?{_CLOCK}(?:\n| {_SPEAKER})(?![\s\S]*\d:\d\d)"
-    rf"|^[^\s\d]{{1,16}} ?[(\[](?:{_DAY},? )?{_CLOCK}[)\]]: ?",
-    _FLAGS,
+    rf"|^[^\s\d]{{1,16}} ?[(\[](?:{_DAY},? )?{_CLOCK}[)\]]: ?"
 )
 
 _OWNER = r"(?:(?:student |pupil )?name|date|姓名|日期|班级|学号|座号)"
@@ -35,12 +35,11 @@ _TITLE = (
     r"(?:(?:grade|year|unit|lesson|page|p\.|chapter|worksheet|exercise|section|homework|test|quiz)"
     r" ?#?\d[\d.]{0,4})"
 )
-_HEADING = re.compile(
+_HEADING = (
     rf"^{_OWNER} ?[:_][^\n?。]{{0,90}}(?<![.,，])\n(?!(?-i:[a-z]))"
     rf"|^(?:{_FIELD} ?: ?{_FILLED}[ ,，]?|{_FIELD} ?_++ ?){{2,8}}"
     rf"|^{_OWNER} ?:? ?{_FILLED}|^{_FIELD} ?:? ?_[_/\d ]*+$"
-    rf"|\n{_OWNER} ?:[^\n?。]{{0,60}}\Z|\s?(?:answer|答案?) ?: ?_++[.。]?\Z|\A{_DATE}(?: ?星期.)?\n",
-    _FLAGS,
+    rf"|\n{_OWNER} ?:[^\n?。]{{0,60}}\Z|\s?(?:answer|答案?) ?: ?_++[.。]?\Z|\A{_DATE}(?: ?星期.)?\n"
 )
 _TITLE_LINE = (
     rf"(?:(?={_TITLE})|(?-i:[A-Z][a-z]{{1,15}} ){{1,3}}?)"
@@ -56,7 +55,7 @@ _POINTS = (
 )
 _MARKS = re.compile(
     rf"(?:^|(?<=[.?!。):])|(?<=[.?!。):] ))[(\[【] ?{_POINTS}(?:[,，] ?{_POINTS})? ?[)\]】]"
-    rf"|[(\[【] ?{_POINTS} ?[)\]】]$|(?:(?<=[.?])|(?<=[.?] ))\[\d\d?\]$|(?<=\?) ?\d\d? marks?$",
+    rf"|[(\[【] ?{_POINTS} ?[)\]】]$|(?:(?<=[.?])|(?<=[.?] ))\[\d\d?\]$|(?<=\?) ?(?:\d\d? marks?|\( ?\))$",
     _FLAGS,
 )
 
@@ -64,7 +63,9 @@ _NAMED = r"(?:q|no|ex|question|problem|exercise|example|task|#|例题?|题目?|�
 _OPENING = re.compile(
     rf"\s*+(?:{_TITLE_LINE}"
     rf"|{_NAMED}(?:[.-]\d{{1,2}})? ?[.:、)](?!\d)|{_NAMED}[:、)]|[(\[【] ?{_NAMED} ?[)\]】]"
-    r"|(?:q|question |problem |exercise |#|例题?)\d{1,3}(?=\s)"
+    r"|(?:q|question |problem |exercise |example |no\. ?|#|例题?)\d{1,3}(?:\.\d\d?)?(?:(?=\s)|(?=\([a-h]\)))"
+    r"|(?:q|question )?\d{1,2}[a-h][.)](?= [a-z])|(?:page |p\.? ?)\d{1,3}[,，:]? ?(?=q\d|question|ex|no\b|第|#)"
+    r"|[(\[【](?:19|20)\d\d[^\d()\[\]【】]{0,3}[·•][^()\[\]【】]{1,16}[)\]】]"  # the exam that it comes from
     r"|第 ?[\d一二三四五六七八九十]{1,3} ?题(?![有得做用答])[.:、,，]?"
     r"|[一二三四五六七八九十]、(?:应用题|解决问题|解答题|填空题?|选择题)[.。:]?"
     r"|(?:[(\[【] ?\d{1,3} ?[)\]】][.、]?|[①-⑳⑴-⒛]|\d{1,3}\))(?! ?[-+×÷*/=^]|班)"
@@ -72,7 +73,9 @@ _OPENING = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 # 5．24个同学 is exercise 5, since pupils come whole, but 2．5千克 is a weight.
-_BEFORE_COUNT = re.compile(rf"\d{{1,3}}\.(?=(\d+)(?!{UNIT}|个?(?:月|星期|百分)|[天年周分时]){CLASSIFIER})")
+_BEFORE_COUNT = re.compile(
+    rf"[1-9]\d{{0,2}}\.(?=(\d+)(?!{UNIT}|个?(?:月|星期|百分)|[天年周分时]){CLASSIFIER})"
+)
 
 _OPTION = re.compile(
     r"(?<![A-Za-z])(?:\(([A-Ea-e])\)|([A-E]) ?[.、):]|([a-e]) ?[.)]|(?<!\S)([A-E])(?= \$?\d))"
@@ -84,7 +87,7 @@ _ASKS = re.compile(r"\?|\( ?\)|__|多少|几|\b(?i:how|what|which|find)\b")
 
 def without_surroundings(cleaned: Cleaned, original: str) -> Cleaned:
     if ":" in cleaned.text or "_" in cleaned.text or "\n" in cleaned.text:
-        cleaned = cleaned.replaced(_STAMP).replaced(_HEADING)
+        cleaned = cleaned.replaced(re.compile(_STAMP, _FLAGS)).replaced(re.compile(_HEADING, _FLAGS))
     for _ in range(4):  # a title, a section, a number and its marks come in any order
         cleaned = cleaned.replaced(_MARKS)
         if not (end := _opening_end(cleaned, original)):

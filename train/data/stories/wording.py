@@ -2,16 +2,13 @@
 
 import re
 
+from solver.text.numbers.chinese_words import NUMERALS
+from solver.text.numbers.english_words import SMALL
 from train.data.stories.slots import Amount
 
 MAX_SPELLED = 99
 
-_SMALL = (  # noqa: SIM905
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-).split()
-_TENS = ("", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_DIGITS = "零一二三四五六七八九"
+_WORDS = {value: word for word, value in reversed(SMALL.items())}  # the usual spelling comes first
 # Words are used only before these, since 三千克, 两年级 or "five km" would be odd or read as something else.
 _MEASURE_WORD = re.compile(
     "[个只本张条块支枝辆人名位天次盒箱袋包瓶杯棵朵件台把排行组队份页道颗根头匹双套间层盆筐篮桶盘碗串束片节场元米岁周]"
@@ -41,14 +38,12 @@ def write_number(amount: Amount, language: str, before: str, after: str, spelled
 
 
 def _english(number: int) -> str:
-    if number < len(_SMALL):
-        return _SMALL[number]
-    tens, ones = divmod(number, 10)
-    return f"{_TENS[tens]}-{_SMALL[ones]}" if ones else _TENS[tens]
+    ones = number % 10
+    return _WORDS.get(number) or f"{_WORDS[number - ones]}-{_WORDS[ones]}"
 
 
 def _chinese(number: int) -> str:
     if number < 10:
-        return "两" if number == 2 else _DIGITS[number]
+        return "两" if number == 2 else NUMERALS[number]
     tens, ones = divmod(number, 10)
-    return f"{_DIGITS[tens] if tens > 1 else ''}十{_DIGITS[ones] if ones else ''}"
+    return f"{NUMERALS[tens] if tens > 1 else ''}十{NUMERALS[ones] if ones else ''}"
