@@ -1,7 +1,5 @@
 """Solve a linear equation as a pupil does, so that the tree of the answer is the working."""
 
-from fractions import Fraction
-
 from solver.errors import ExpressionError, RefusedProblem
 from solver.exact import refusals
 from solver.exact.terms import ONE, ZERO, Unknown, substitute, unknowns
@@ -17,8 +15,8 @@ def isolate(left: Tree, right: Tree) -> Tree:
     if len({unknown.name for unknown in found}) > 1:
         raise RefusedProblem(refusals.SEVERAL_UNKNOWNS)
     for node in (*walk(left), *walk(right)):
-        if isinstance(node, Operation) and not unknowns(node.right):  # x ÷ 0 is refused for what it is
-            evaluate(Operation("/", ONE, node.right) if node.operator == "/" else node.right)
+        if isinstance(node, Operation) and node.operator == "/" and not unknowns(node.right):
+            evaluate(Operation("/", ONE, node.right))  # x ÷ 0 is refused for what it is
     if not unknowns(left):
         left, right = right, left
     answer = _undo(left, right) if len(found) == 1 else None
@@ -39,21 +37,17 @@ def _undo(side: Tree, other: Tree) -> Tree | None:
             raise RefusedProblem(refusals.NOT_LINEAR)
         on_left = bool(unknowns(side.left))
         inner, known = (side.left, side.right) if on_left else (side.right, side.left)
-        if on_left or side.operator in "+*":
+        if side.operator == "/" and isinstance(other, Operation) and other.operator == "/":  # a proportion
+            across, beside = (other.left, other.right) if on_left else (other.right, other.left)
+            other = Operation("/", Operation("*", known, across), beside)
+        elif on_left or side.operator in "+*":
             other = Operation(_INVERSE[side.operator], other, known)
-        elif side.operator == "/" and _is_ratio(other):
-            assert isinstance(other, Operation)
-            other = Operation("/", Operation("*", known, other.right), other.left)
         else:
             other = Operation(side.operator, known, other)
         if other.operator == "/" and evaluate(other.right) == 0:
             return None
         side = inner
     return other
-
-
-def _is_ratio(tree: Tree) -> bool:
-    return isinstance(tree, Operation) and tree.operator == "/"
 
 
 def _cross_multiply(left: Tree, right: Tree) -> tuple[Tree, Tree]:
@@ -106,7 +100,7 @@ def _negated(terms: _Terms) -> _Terms:
 
 
 def _total(terms: _Terms) -> Tree:
-    terms = sorted((term for term in terms if term[1] != Number(Fraction(0))), key=lambda term: -term[0])
+    terms = sorted((term for term in terms if term[1] != ZERO), key=lambda term: -term[0])
     total = terms.pop(0)[1] if terms and terms[0][0] > 0 else ZERO
     for sign, term in terms:
         total = Operation("+" if sign > 0 else "-", total, term)

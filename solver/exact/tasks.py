@@ -1,15 +1,15 @@
-"""The questions that can be asked of a tree. Each function gives a task, or None if its reading is no question."""
+"""The questions that can be asked of a tree. Each gives a task, or None if its reading is no question."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from math import gcd
 
 from solver.errors import RefusedProblem
 from solver.exact import refusals
 from solver.exact.conversions import conversion
 from solver.exact.equations import isolate
+from solver.exact.phrases import as_division, fold
 from solver.exact.terms import (
     ZERO,
     Exact,
@@ -26,13 +26,13 @@ from solver.exact.terms import (
 from solver.expression import Number, Operation, Tree, decimal_places, evaluate, label
 from solver.text.units import Unit
 
-_ANSWER = Unknown(Fraction(0), name="answer", worded=True)
+ANSWER = Unknown(Fraction(0), name="answer", worded=True)
 
 
-def _given(*trees: Tree, form: str | None = None, method: Method = "calculation") -> Task | None:
+def _given(*trees: Tree) -> Task | None:
     if unknowns(*trees) or measures(*trees):
         return None
-    return lambda _: Exact(method, tuple(ExactPart(tree, form=form) for tree in trees))
+    return lambda _: Exact("calculation", tuple(map(ExactPart, trees)))
 
 
 def _changed(task: Task, change: Callable[[ExactPart], ExactPart]) -> Task:
@@ -54,14 +54,29 @@ def _joined(tasks: Sequence[Task | None]) -> Task | None:
 def value_of(tree: Tree) -> Task | None:
     """Unlike `calculation`, this takes a lone number, which may then be rounded or written anew."""
     if measures(tree) and not unknowns(tree):
-        return conversion(tree, _ANSWER)
+        return conversion(tree, ANSWER)
     return _given(tree)
 
 
 def calculation(tree: Tree) -> Task | None:
-    if isinstance(tree, Operation):
-        return value_of(tree)
-    return in_form(value_of(tree), "fraction") if "/" in tree.label else None
+    worked = tree if isinstance(tree, Operation) else as_division(tree)
+    return worked and value_of(worked)
+
+
+def simplified(tree: Tree) -> Task | None:
+    """A fraction in its lowest terms, or the value of a ratio."""
+    return written_as(tree, "fraction") if as_division(tree) else None
+
+
+def written_as(tree: Tree, form: str) -> Task | None:
+    return in_form(value_of(tree), form)
+
+
+def in_scale(tree: Tree, scale: Fraction, roughly: bool = False) -> Task | None:
+    """384500 = ( )万."""
+    task = _given(Operation("/", tree, constant(scale)))
+    task = rounded(task, Fraction(1)) if roughly else task
+    return task and _changed(task, lambda part: replace(part, unit="万" if scale == 10**4 else "亿"))
 
 
 def equation(sides: Sequence[Tree]) -> Task | None:
@@ -81,7 +96,7 @@ def equation(sides: Sequence[Tree]) -> Task | None:
         return None
     for blank, known in ((left, right), (right, left)):
         if isinstance(blank, Unknown) and not unknowns(known):
-            return in_form(value_of(known), blank.form) if blank.form else calculation(known)
+            return written_as(known, blank.form) if blank.form else calculation(known)
     method: Method = "calculation" if worded and found[0].name != "number" else "equation"
     return lambda _: Exact(method, (ExactPart(isolate(left, right), form=found[0].form),))
 
@@ -90,7 +105,7 @@ def converted(tree: Tree, targets: Sequence[tuple[Unit, ...]]) -> Task | None:
     if unknowns(tree) or not measures(tree):
         return None
     blanks: list[Tree] = [
-        Measure(Fraction(0), amount=replace(_ANSWER, name=str(n)), units=units)
+        Measure(Fraction(0), amount=replace(ANSWER, name=str(n)), units=units)
         for n, units in enumerate(targets)
     ]
     return conversion(tree, fold("+", blanks))
@@ -113,38 +128,31 @@ def with_values(tree: Tree, equations: Sequence[Sequence[Tree]]) -> Task | None:
     return work
 
 
-def fold(operator: str, trees: Sequence[Tree]) -> Tree:
-    return reduce(lambda left, right: Operation(operator, left, right), trees)
-
-
 def common(operators: Sequence[str], numbers: Sequence[Tree]) -> Task | None:
     return _given(*(fold(operator, numbers) for operator in operators))
 
 
-def _as_division(tree: Tree) -> Operation | None:
-    if isinstance(tree, Operation):
-        return tree if tree.operator == "/" else None
-    top, _, bottom = tree.label.partition("/")
-    if not (top.isdecimal() and bottom.isdecimal()):
-        return None
-    return Operation("/", *(Number(Fraction(side), side, "text") for side in (top, bottom)))
-
-
 def divided(tree: Tree, operators: Sequence[str] = ("floor", "mod")) -> Task | None:
     """The quotient of a division, its remainder, or both."""
-    division = _as_division(tree)
+    division = as_division(tree)
     return division and _given(*(replace(division, operator=operator) for operator in operators))
+
+
+def remainder(tree: Tree) -> Task | None:
+    return divided(tree, ["mod"])
 
 
 def with_remainder(tree: Tree, quotient: Tree, remainder: Tree) -> Task | None:
     """A line such as 47 ÷ 5 = 9 …… 2, with blanks in it."""
-    if not (division := _as_division(tree)) or measures(tree, quotient, remainder):
+    if not (division := as_division(tree)) or measures(tree, quotient, remainder):
         return None
     dividend, divisor = division.left, division.right
     line = (dividend, divisor, quotient, remainder)
     missing = [place for place, item in enumerate(line) if unknowns(item)]
     if missing == [2, 3]:
         return divided(division)
+    if missing == [3] and isinstance(quotient, Number) and quotient.value.denominator != 1:
+        return _given(Operation("-", dividend, Operation("*", quotient, divisor)))  # 0.46 ÷ 0.3 = 1.5 …… ( )
     if not missing:
         return None
 
@@ -183,7 +191,7 @@ def _rewritten(tree: Tree, form: str | None) -> Tree:
     """The working for a lone number: 3/4 is 3 ÷ 4, 0.75 is 75 ÷ 100, and 12/18 is (12 ÷ 6) ÷ (18 ÷ 6)."""
     if isinstance(tree, Operation):
         return tree
-    if division := _as_division(tree):
+    if division := as_division(tree):
         factor = gcd(int(evaluate(division.left)), int(evaluate(division.right)))
         if form != "fraction":
             return division
@@ -192,6 +200,9 @@ def _rewritten(tree: Tree, form: str | None) -> Tree:
         return Operation(
             "/", *(Operation("/", side, constant(factor)) for side in (division.left, division.right))
         )
+    if " " in tree.label and tree.value > 0:  # a mixed number
+        whole = constant(int(tree.value))
+        return Operation("+", whole, Number(tree.value % 1, tree.label.split()[1], "text"))
     if label(tree).endswith("%") and form != "percent":
         return Operation("/", Number(tree.value * 100, origin="text"), constant(100))
     if form == "fraction" and "/" not in tree.label and (places := decimal_places(tree.value)):

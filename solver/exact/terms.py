@@ -38,6 +38,10 @@ class Unknown(Number):
     worded: bool = False  # "what" or 多少, rather than x or □
     form: str | None = None
 
+    @property
+    def is_letter(self) -> bool:
+        return len(self.name) == 1 and self.name.isascii()
+
 
 @dataclass(frozen=True)
 class Measure(Number):

@@ -22,10 +22,14 @@ _NUMBER_WORDS = {*SMALL, *SCALES, *PARTS, *(part + "s" for part in PARTS), "halv
 _DIGITS = (
     rf"(?:(?P<whole>\d+)(?: ?又 ?| and | |(?=[{_VULGAR}])))?"
     rf"(?:(?P<vulgar>[{_VULGAR}])|(?<![/^])(?<!\*\*)(?P<top>\d++)/(?P<bottom>\d++)(?!\.\d|,\d\d\d|[\^²³%]|\*\*))"
-    r"|(?P<plain>(?:[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)|[1-9]\d{0,2}(?: \d{3})*(?: 0\d\d)(?: \d{3})*(?!\d)|\d+)"
+    r"|(?P<plain>(?:(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3})*(?!\d)"
+    r"|(?!0\d)\d+|(?<=[^\x00-\x7f])0\d+)"
     r"(?:\.\d+)?|(?<![a-z.])\.\d+)(?P<percent> ?%)?(?P<ordinal>(?:st|nd|rd|th)\b)?"
 )
-_CHINESE = rf"(?:[\d.]|(?!千[米克升])[{_NUMERALS}]|分之|[点又](?=[\d{_NUMERALS}])){{1,40}}(?:折|成[一二三四五六七八九]?(?![\w])|个?半)?"
+_CHINESE = (
+    rf"(?:[\d.]|(?!千[米克升])[{_NUMERALS}]|分之|[点又](?=[\d{_NUMERALS}])){{1,40}}"
+    r"(?:折|成[一二三四五六七八九]?(?!\w)|个?半)?"
+)
 _BLANK = r"\( ?(?:[?_]+ ?)?\)|\[ ?\??\]|【 ?】|_+(?: _+)*"
 _EXERCISE = r"\((\d{1,2})\)(?! ?[-+×*÷/=])|(\d{1,2})(?:\)|\.(?= )|、(?=.*=))|[①-⑳]|\(?[a-h]\)"
 
@@ -34,6 +38,9 @@ class Token(NamedTuple):
     kinds: dict[str, Any]
     start: int  # in the text as given
     end: int
+
+    def without(self, kind: str) -> "Token":
+        return self._replace(kinds={other: value for other, value in self.kinds.items() if other != kind})
 
 
 def tokenise(text: str) -> list[Token] | None:
@@ -49,7 +56,7 @@ def tokenise(text: str) -> list[Token] | None:
             start += 1
             continue
         if not depth and (end := _exercise_number(folded, start, exercises)):
-            kinds: dict[str, Any] = {"BETWEEN": None, "EXERCISE": None}
+            kinds: dict[str, Any] = {"BETWEEN": None, "STOP": None}
             exercises += 1
         else:
             readings = list(_readings(folded, start))
@@ -89,9 +96,9 @@ def _readings(text: str, start: int) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each way to read the text at `start`, with its end. The longest ones stand."""
     first = text[start]
     if first == "\n":
-        yield start + 1, {"BETWEEN": None, "LINE": None}
+        yield start + 1, {"BETWEEN": None, "STOP": None, "LINE": None}
     if word := word_at(text, start):
-        yield start + len(word), _word(word, start)
+        yield start + len(word), _word(word, text, start)
     if mention := unit_at(text, start):
         yield (
             mention.end,
@@ -114,8 +121,13 @@ def _readings(text: str, start: int) -> Iterator[tuple[int, dict[str, Any]]]:
             yield from _spelled("等于", run[0], start)
 
 
-def _word(word: str, start: int) -> dict[str, Any]:
+def _word(word: str, text: str, start: int) -> dict[str, Any]:
     kinds = dict(lexicon()[word])
+    left, right = text[start - 1 : start], text[start + 1 : start + 3]
+    if word == "x" and right.lstrip().startswith("-") and left != " ":  # 3x-2 is not 3 × -2
+        del kinds["TIMES"]
+    if word in ",:." and left.isdigit() and right[:1].isdigit():  # 1,5 and 3:45 part no two questions
+        del kinds["BETWEEN"]
     if "WHAT" in kinds:
         kinds["WHAT"] = Unknown(Fraction(0), name=f"what {start}", worded=True, form=kinds["WHAT"])
     if "SOME" in kinds:
@@ -149,7 +161,7 @@ def _digits(match: re.Match[str]) -> Iterator[tuple[int, dict[str, Any]]]:
             tree = Operation("/", top, bottom)
         elif match["whole"]:
             value = int(match["whole"]) + top.value / bottom.value
-            tree = Number(value, str(value), "text")
+            tree = Number(value, f"{match['whole']} {top.label}/{bottom.label}", "text")
         else:
             tree = Number(top.value / bottom.value, f"{top.label}/{bottom.label}", "text")
     yield match.end(), {"ORDINAL" if match["ordinal"] else "NUMBER": tree}
