@@ -6,23 +6,29 @@ A rule may begin with its own name; no other left recursion is allowed.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 Rules = Mapping[str, Mapping[str, Callable[..., Any] | None]]  # an action of None passes its one value on
+
+
+@cache
+def _symbols(body: str) -> list[str]:
+    return body.split()
+
+
+@cache
+def _needs(body: str) -> set[str]:
+    return {symbol for symbol in _symbols(body) if symbol.isupper() and symbol[-1] != "?"}
 
 
 class Chart:
     def __init__(self, rules: Rules, tokens: Sequence[Mapping[str, Any]]) -> None:
         """Each token maps the kinds that it may be to its value as that kind, or to None."""
         self.tokens = tokens
-        kinds = {kind for token in tokens for kind in token}
-        self.rules = {
-            name: [
-                (symbols, action)
-                for body, action in bodies.items()
-                if all(s in kinds or s in rules or s[-1] == "?" for s in (body.split()))
-                and (symbols := body.split())
-            ]
+        present = {kind for token in tokens for kind in token}
+        self.rules = {  # without those that need a kind of token which the text lacks
+            name: [(_symbols(body), action) for body, action in bodies.items() if _needs(body) <= present]
             for name, bodies in rules.items()
         }
         self.known: dict[tuple[str, int], dict[int, Any]] = {}

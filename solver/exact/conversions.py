@@ -7,6 +7,7 @@ from fractions import Fraction
 from solver.errors import RefusedProblem
 from solver.exact import refusals
 from solver.exact.equations import isolate
+from solver.exact.phrases import fold
 from solver.exact.terms import Exact, ExactPart, Measure, Task, constant, measures, rewrite, unknowns
 from solver.expression import Number, Operation, Tree, evaluate
 from solver.text.units import Unit, convertible_pair, units_named
@@ -20,9 +21,12 @@ def conversion(left: Tree, right: Tree) -> Task | None:
     blanks = unknowns(left, right)
     asked = [measure for measure in measures(left, right) if unknowns(measure)]
     if len(blanks) > 1 and len({blank.name for blank in blanks}) > 1:
-        for known, wanted in ((left, right), (right, left)):
-            if measures(wanted) == asked and len(asked) == len(blanks) and _degree(known, 0) == 1:
-                return lambda language: _shared_out(known, asked, language)
+        known, wanted = (right, left) if unknowns(left) else (left, right)
+        in_a_row = len({measure.units for measure in asked}) == len(blanks) and wanted == fold("+", asked)
+        if in_a_row and _degree(known, 0) == 1:
+            return lambda language: _shared_out(known, asked, language)
+        return None
+    if not asked and isinstance(left, Number) and isinstance(right, Number):  # r = 5 cm asks nothing
         return None
     degree = next((n for n in (0, 1) if _degree(Operation("-", left, right), n) is not None), None)
     if degree is None:
@@ -42,6 +46,8 @@ def _shared_out(known: Tree, asked: Sequence[Measure], language: str) -> Exact:
     """3050 g = ( ) kg ( ) g: each unit takes its whole number, and the smallest takes the rest."""
     units = _settle([*measures(known), *asked])
     targets = sorted((units[measure] for measure in asked), key=lambda unit: -unit.size)
+    if len(set(targets)) < len(targets):
+        raise RefusedProblem(refusals.SEVERAL_UNKNOWNS)
     rest, trees = _in_unit(known, units, targets[-1]), {}
     for target in targets[:-1]:
         rate = constant(target.size / targets[-1].size)

@@ -10,7 +10,7 @@ from typing import Any
 from solver.exact import phrases, tasks
 from solver.exact.chart import Rules
 from solver.exact.phrases import backwards, binary, changed, closed, combined, compared, named, power
-from solver.exact.terms import ONE, Unknown, constant
+from solver.exact.terms import ONE, Unknown, constant, measures, unknowns
 from solver.expression import Operation
 
 
@@ -49,6 +49,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
     "measure": {
         "A UNIT": lambda units: phrases.measure(ONE, units),
         "amount UNIT": phrases.measure,
+        "NUMBER UNIT HALF": lambda whole, units: phrases.measure(Operation("+", whole, phrases.HALF), units),
         "NUMBER OF? A UNIT": phrases.measure,
         "CURRENCY amount": lambda units, amount: phrases.measure(amount, units),
         "HALF OF? A? UNIT": lambda units: phrases.measure(phrases.HALF, units),
@@ -64,7 +65,11 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "power RAISED exponent": binary("^"),
         "power AS ORDINAL POWER?": binary("^"),
     },
-    "exponent": {"amount": None, "amount RAISED exponent": binary("^"), "NEGATIVE exponent": phrases.negative},
+    "exponent": {
+        "amount": None,
+        "amount RAISED exponent": binary("^"),
+        "NEGATIVE exponent": phrases.negative,
+    },
     "lettered": {"LETTER": None, "LETTER EXPONENT": power, "LETTER RAISED exponent": binary("^")},
     "factor": {
         "power": None,
@@ -97,6 +102,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "operand TIMES operand DE RESULT": closed("*"),
         "operand OVER operand DE RESULT": closed("/"),
         "operand INTO operand DE RESULT": lambda a, b, result: closed("/")(b, a, result),
+        "operand AND operand DE RATIO": binary("/"),
         "operand DE RESULT": lambda tree, result: (  # 2/5的商, or 8个25相加的和
             tree if result == "+" and named(tree, "*") else named(tree, result)
         ),
@@ -152,7 +158,8 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "VERB operand BY operand": lambda operator, a, b: Operation(operator, a, b),
         "VERB operand AS operand": lambda operator, a, b: Operation(operator, b, a),
         "SUBTRACT sum FROM sum": backwards("-"),
-        "FROM sum IN? MINUS product": binary("-"),
+        "FROM sum IN MINUS product": binary("-"),
+        "FROM sum MINUS product": lambda a, b: None if measures(a) else Operation("-", a, b),
         "DIVIDE sum BY product": binary("/"),
         "sum SHARED amount SHARES": binary("/"),
         "CHANGE sum BY product": lambda operator, base, change: compared(base, operator, change),
@@ -160,7 +167,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "phrase COMMA DE? OUTCOME? THEN? step": lambda tree, step: step(tree),
         "phrase COMMA DE? RESULT THEN? step": lambda tree, result, step: named(tree, result) and step(tree),
     },
-    "ratio": {"product RATIO product": binary("/")},
+    "ratio": {"product RATIO product": binary("/"), "SIMPLIFY OF product AS product": binary("/")},
     "side": {"phrase": None, "ratio": None},
 }
 
@@ -181,7 +188,9 @@ _EQUATIONS: Rules = {  # each is the list of its sides
         "sum IN? HAS measure": _listed,
         "WHAT operand EACH? IN sum": lambda count, size, whole: _holds(whole, count, size),
         "WHAT TIMES operand GOES_INTO sum": lambda count, size, whole: _holds(whole, count, size),
-        "sides EQUALS side": _appended,
+        "sides EQUALS side": lambda sides, side: (  # 3x=6 x+1=6 is no chain
+            None if any(unknown.is_letter for unknown in unknowns(*sides, side)) else [*sides, side]
+        ),
     },
     "given": {"sides": _listed, "given COMMA? AND? sides": _appended},
 }
@@ -200,18 +209,23 @@ _QUESTIONS: Rules = {
         "AS? NUMBER DECIMAL_PLACES": phrases.places,
         "AS? NEAREST? NUMBER": lambda step: step.value if phrases.is_plain(step) and step.value > 0 else None,
     },
-    "rounding": {"ROUND ROUND? place": None, "AS NEAREST place": None, "AS NUMBER DECIMAL_PLACES": phrases.places},
+    "rounding": {
+        "ROUND ROUND? place": None,
+        "AS NEAREST place": None,
+        "AS NUMBER DECIMAL_PLACES": phrases.places,
+    },
     "style": {"AS AS? A? FORM": None, "DE FORM": None, "OPEN FORM CLOSE": None},
-    "pause": {"BETWEEN": _word, "OPEN": _word, "OUTCOME": _word, "ABOUT": _word, "GAP": _word, "DANGLING": _word},
+    "pause": dict.fromkeys(("BETWEEN", "OPEN", "OUTCOME", "ABOUT", "GAP", "EQUALS"), _word),
     "aside": {"pause": None, "aside pause": _word},
+    "division": {"WHEN sum EQUALS OVER operand": binary("/")},
     "subject": {"FORM? side": _last},
     "task": {
         "side EQUALS amount COMMA? REMAINDER EQUALS? amount": tasks.with_remainder,
         "side COMMA? DE? QUOTIENT EQUALS? amount COMMA? REMAINDER EQUALS? amount": tasks.with_remainder,
         "side aside? QUOTIENT AND REMAINDER": lambda tree, *_: tasks.divided(tree),
         "QUOTIENT AND REMAINDER aside? side": lambda *found: tasks.divided(found[-1]),
-        "QUOTIENT AND REMAINDER WHEN sum EQUALS OVER operand": lambda *both: tasks.divided(binary("/")(*both)),
-        "REMAINDER WHEN sum EQUALS OVER operand": lambda *both: tasks.remainder(binary("/")(*both)),
+        "QUOTIENT AND REMAINDER division": tasks.divided,
+        "REMAINDER division": tasks.remainder,
         "REMAINDER aside side": lambda _, tree: tasks.remainder(tree),
         "side DE REMAINDER": tasks.remainder,
         "side aside? REMAINDER WHAT": lambda tree, *_: tasks.remainder(tree),
@@ -226,7 +240,7 @@ _QUESTIONS: Rules = {
         "WHAT targets AS phrase": lambda _, targets, tree: tasks.converted(tree, targets),
         "side AS AS? SCALE": tasks.in_scale,
         "side EQUALS unknown SCALE": lambda tree, _, scale: tasks.in_scale(tree, scale),
-        "side rounding? ABOUT unknown SCALE": lambda tree, *rest: tasks.in_scale(tree, rest[-1], roughly=True),
+        "side rounding? ABOUT unknown SCALE": lambda *found: tasks.in_scale(found[0], found[-1], True),
         "sides": tasks.equation,
         "phrase": tasks.calculation,
         "side DANGLING": tasks.calculation,

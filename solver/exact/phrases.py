@@ -1,14 +1,16 @@
 """What phrases mean as trees. These are the grammar's actions: None rejects a reading."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from typing import TypeGuard
 
+from solver.errors import ExpressionError
 from solver.exact.terms import ONE, ZERO, Measure, Unknown, constant, measures, unknowns
-from solver.expression import Number, Operation, Tree, label, leaves, walk
+from solver.expression import Number, Operation, Tree, evaluate, label, leaves, walk
 from solver.text.units import Unit
 
 TWO, HALF = constant(2), Number(Fraction(1, 2), "1/2", "text")
@@ -115,9 +117,9 @@ def of_itself(base: Tree, operator: str, share: Tree) -> Tree | None:
 def combined(operator: str, items: Sequence[Tree]) -> Tree | None:
     if len(items) > 2 and operator in "-/":
         return None
-    first, last = items[0], items[-1]
-    if operator == "-" and is_plain(first) and is_plain(last) and 0 <= first.value < last.value:
-        return Operation("-", last, first)  # the difference between 3 and 8 is 5
+    if operator == "-" and not unknowns(*items) and not measures(*items):
+        with suppress(ExpressionError):  # the difference between 3 and 8 is 5
+            items = sorted(items, key=evaluate, reverse=True)
     return fold(operator, items)
 
 
@@ -148,7 +150,8 @@ def series(head: Tree, tail: Tree) -> Tree | None:
     if skipped < 1 or skipped.denominator != 1:
         return None
     low, high = sorted((front[0], back[-1]), key=lambda term: term.value)
-    count = Operation("+", Operation("/", Operation("-", high, low), constant(abs(step))), ONE)
+    span = Operation("-", high, low)
+    count = Operation("+", span if abs(step) == 1 else Operation("/", span, constant(abs(step))), ONE)
     return Operation("/", Operation("*", Operation("+", low, high), count), TWO)
 
 

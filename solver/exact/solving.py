@@ -11,8 +11,10 @@ from solver.exact.terms import Exact, Task
 from solver.exact.tokens import Token, tokenise
 from solver.expression import evaluate
 from solver.text import MAX_CHARACTERS, detect_language, normalize
+from solver.text.cleaning import clean
 
 MAX_TOKENS = 300
+_PASTED = frozenset("\\$<&*#>`|\n([（【ABＡＢ")  # without one of these there is nothing to clean away
 
 
 class _Found(NamedTuple):
@@ -25,7 +27,16 @@ def solve_exactly(text: str) -> Exact | None:
 
     Raises RefusedProblem if it is of these kinds and has no answer.
     """
-    tokens = tokenise(text) if len(text) <= MAX_CHARACTERS else None
+    if len(text) > MAX_CHARACTERS:
+        return None
+    if _PASTED.isdisjoint(text):
+        return _solve(text)
+    cleaned = clean(text).text
+    return _solve(cleaned) or (_solve(text) if cleaned != text else None)
+
+
+def _solve(text: str) -> Exact | None:
+    tokens = tokenise(text)
     if not tokens:
         return None
     if len(tokens) > MAX_TOKENS:

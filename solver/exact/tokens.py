@@ -21,8 +21,10 @@ _NUMBER_WORDS = {*SMALL, *SCALES, *PARTS, *(part + "s" for part in PARTS), "halv
 # The patterns stay text until a text needs them, so that a story compiles none.
 _DIGITS = (
     rf"(?:(?P<whole>\d+)(?: ?又 ?| and | |(?=[{_VULGAR}])))?"
-    rf"(?:(?P<vulgar>[{_VULGAR}])|(?<![/^])(?<!\*\*)(?P<top>\d++)/(?P<bottom>\d++)(?!\.\d|,\d\d\d|[\^²³%]|\*\*))"
-    r"|(?P<plain>(?:(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3})*(?!\d)"
+    rf"(?:(?P<vulgar>[{_VULGAR}])|(?<![/^])(?<!\*\*)"
+    r"(?P<top>\d++)/(?P<bottom>\d++)(?!\.\d|,\d\d\d|[\^²³%]|\*\*))"
+    r"|(?P<plain>(?:(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)"
+    r"|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3})*(?!\d)"
     r"|(?!0\d)\d+|(?<=[^\x00-\x7f])0\d+)"
     r"(?:\.\d+)?|(?<![a-z.])\.\d+)(?P<percent> ?%)?(?P<ordinal>(?:st|nd|rd|th)\b)?"
 )

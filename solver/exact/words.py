@@ -37,7 +37,7 @@ PERCENT: % percent per~cent percentage
 OPEN: ( [ { 【 〔
 CLOSE: ) ] } 】 〕
 RATIO: : 比
-EQUALS: = is are equals equal is~equal~to are~equal~to equal~to makes make gives is~the~same~as
+EQUALS: = 就是 变成 is are equals equal is~equal~to are~equal~to equal~to makes make gives is~the~same~as
 EQUALS: is~equivalent~to will~be to~get to~make to~give 等于 是 为 得 得到 合 就是 相当于 等同于 折合 占
 EQUALS: 可得
 ALIKE: 相等 一样长 一样重 一样多 同样多
@@ -69,6 +69,7 @@ CHANGED=+: increased~by 增加
 CHANGED=-: decreased~by reduced~by 减少
 SCALED=*: 扩大
 SCALED=/: 缩小
+SCALED_TO: 扩大到它的 缩小到它的
 SCALED_TO: 扩大到 扩大到原来的 扩大为原来的 缩小到 缩小到原来的 缩小为原来的
 SHARED: 平均分成 平均分为
 SHARES: 份
@@ -85,7 +86,7 @@ COMMA: , ， 、
 DE: 的 之
 FOLD: 倍
 DISCOUNT: 打
-THEN: then and~then 再 然后 然后再
+THEN: 后 后再 then and~then 再 然后 然后再
 THEIR: 它们 他们 这两个数 这两数
 IT: 它
 NUMBER_WORD: 数
@@ -93,7 +94,7 @@ A: a an
 AS: as in to into 成 为 化成 化为 写成 改写成 改写为 转化成 转化为 转换成 转换为 换算成 换算为 换成 变成
 AS: 折合成 转 用
 IN: in are~in is~in are~there~in is~there~in make make~up are~in~one 里 里面 中
-HAS: 有 含有 包含
+HAS: 包含有 有 含有 包含
 GOES_INTO: go~into goes~into fit~into
 EACH: 个 's s
 FORM=decimal: decimal decimals decimal~form decimal~number 小数
@@ -130,6 +131,8 @@ BETWEEN: to for when if given given~that find calculate evaluate work~out determ
 BETWEEN: then ratio add the~number it 多少 几 啥 是 为 得 等于 的 用 求 求出 计算 则 那么 当 如果 已知 若
 BETWEEN: 化简 约分 化简比 求比值 四舍五入 里 中 再 每份
 STOP: , ， 、 ; . 。 ! ? and
+BETWEEN: 后 以后
+SKIP: 在□里 在□中 在□内 在○里 在()里 在(~)里 括号里 方框里 in~the~box in~the~blank
 SKIP: the please pls thanks thank~you hi hello can~you could~you help~me help tell~me compute solve work
 SKIP: value values do does you we i get convert change express write rewrite give turn following this these
 SKIP: each equation equations expression proportion missing~number missing~numbers missing~value unknown
@@ -141,7 +144,7 @@ SKIP: 算一算 算算 口算 心算 笔算 脱式 递等式 简便 简算 巧�
 SKIP: 算式 式子 方程 比例 解 解答 求解 未知数 填空 填一填 填 填上 填入 在 括号 方框 横线上 合适的数 适当的数
 SKIP: 下面 下列 各题 题 题目 直接写出得数 直接写得数 能简算的要简算 能简便的要简便 怎样简便就怎样算 并验算
 SKIP: 验算 并检验 检验 把 将 值 呢 呀 啊 所得 单位换算 换算 表示 分别 各 一共 总共 应该 正好 恰好 怎么算 问
-SKIP: 混合 四则 后 还 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 " 「 」 乘法分配律
+SKIP: 混合 四则 还 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 " 「 」 乘法分配律
 SKIP: 乘法结合律 运算定律 短除法 两数 两个数 近似数 法
 """
 _NUMERIC = ("EXPONENT", "POWER_OF", "MULTIPLE", "PLACE", "SCALE")
