@@ -11,7 +11,7 @@ from typing import TypeGuard
 from solver.errors import ExpressionError
 from solver.exact.terms import ONE, ZERO, Measure, Unknown, constant, measures, unknowns
 from solver.expression import Number, Operation, Tree, evaluate, label, leaves, walk
-from solver.text.units import Unit
+from solver.text.units import Unit, convertible_pair
 
 TWO, HALF = constant(2), Number(Fraction(1, 2), "1/2", "text")
 _HUNDRED = constant(100)
@@ -160,7 +160,10 @@ def measure(amount: Tree, units: tuple[Unit, ...]) -> Tree | None:
 
 
 def compound(large: Tree, amount: Tree, units: tuple[Unit, ...]) -> Tree | None:
-    """2时15分."""
+    """2时15分. Its units are of one kind and fall in size, and its amounts are all known or all asked."""
+    pair = convertible_pair(measures(large)[-1].units, units)
+    if not pair or pair[0].size <= pair[1].size or bool(unknowns(large)) != bool(unknowns(amount)):
+        return None
     small = measure(amount, units)
     return small and Operation("+", large, small)
 

@@ -1,5 +1,6 @@
 """From a text to its exact answers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from solver.text import MAX_CHARACTERS, detect_language, normalize
 from solver.text.cleaning import clean
 
 MAX_TOKENS = 300
-_PASTED = frozenset("\\$<&*#>`|\n([（【ABＡＢ")  # without one of these there is nothing to clean away
+_PASTED = frozenset("\\$<&*#>`|\n([（【AＡQ第例")  # without one of these there is nothing to clean away
 
 
 class _Found(NamedTuple):
@@ -31,8 +32,10 @@ def solve_exactly(text: str) -> Exact | None:
         return None
     if _PASTED.isdisjoint(text):
         return _solve(text)
-    cleaned = clean(text).text
-    return _solve(cleaned) or (_solve(text) if cleaned != text else None)
+    versions = [clean(text).text, text]
+    if "\n" in text:  # cleaning joins lines, which here are likelier to be one question each
+        versions.insert(0, "\n".join(clean(line).text for line in text.splitlines()))
+    return next(filter(None, map(_solve, dict.fromkeys(versions))), None)
 
 
 def _solve(text: str) -> Exact | None:
@@ -62,6 +65,8 @@ def _readings(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
     units = [token for token in tokens if "UNIT" in token.kinds and "IN" not in token.kinds]
     if units and all("LETTER" in token.kinds for token in units):  # 4m + 3 = 19 has no metres
         yield [token.without("UNIT") for token in tokens]
+    if (pointed := re.sub(r"(?<=\d)。(?=\d)", ".", text)) != text:  # as a Chinese keyboard types 3.5
+        yield tokenise(pointed) or []
     if "," in text:  # gcd(12,180) has two numbers
         apart = tokenise(text.replace(",", "，")) or []
         if len(apart) <= MAX_TOKENS and any({"COMMON", "AVERAGE"} & token.kinds.keys() for token in apart):

@@ -81,6 +81,8 @@ def in_scale(tree: Tree, scale: Fraction, roughly: bool = False) -> Task | None:
 
 def equation(sides: Sequence[Tree]) -> Task | None:
     if len(sides) > 2:  # 3/4 = ( )/8 = ( )%
+        if isinstance(sides[0], Unknown) and sides[0].worded:  # "How much is 3 + 4 = ?" asks once
+            return None
         known = next((side for side in sides if not unknowns(side)), None)
         asked = [side for side in sides if unknowns(side)]
         return _joined([equation([known, side]) for side in asked]) if known and asked else None

@@ -16,6 +16,7 @@ from solver.text.units import CURRENCY_SIGNS, unit_at
 _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _NUMERALS = "零一二两三四五六七八九十百千万亿"
+_OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "OF"}
 _NUMBER_WORDS = {*SMALL, *SCALES, *PARTS, *(part + "s" for part in PARTS), "halves"}
 
 # The patterns stay text until a text needs them, so that a story compiles none.
@@ -66,11 +67,22 @@ def tokenise(text: str) -> list[Token] | None:
                 return None
             end = max(end for end, _ in readings)
             kinds = {kind: value for stop, some in readings if stop == end for kind, value in some.items()}
+            if folded[start:end] == "what is" and tokens and not _OPERATORS.isdisjoint(tokens[-1].kinds):
+                end, kinds = start + len("what"), _word("what", folded, start)  # 6 times what is 42
+            elif "RATIO" in kinds and _names_the_unknown(tokens, folded[end:]):
+                del kinds["RATIO"]
         depth += ("OPEN" in kinds) - ("CLOSE" in kinds)
         if "SKIP" not in kinds:
             tokens.append(Token(kinds, places[start], places[end - 1] + 1))
         start = end
     return tokens
+
+
+def _names_the_unknown(tokens: list[Token], rest: str) -> bool:
+    """The colon of "Solve for x: 2x = 10" is no ratio."""
+    if len(tokens) < 2 or {"FIND", "OF"}.isdisjoint(tokens[-2].kinds) or "LETTER" not in tokens[-1].kinds:
+        return False
+    return tokens[-1].kinds["LETTER"].name in rest
 
 
 def _exercise_number(text: str, start: int, seen: int) -> int:

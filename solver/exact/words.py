@@ -6,12 +6,15 @@ from typing import Any
 
 # A row is "KIND: spellings", or "KIND=value: spellings". A spelling may be of several kinds, and
 # a ~ in it stands for a space. SKIP words are instructions that change no answer, and are dropped.
+# BETWEEN words may stand outside a question, and a STOP parts two questions.
 _TABLE = """
 PLUS: + ➕ ﹢ plus add added~to is~added~to must~be~added~to should~be~added~to 加 加上 添上
 MINUS: - — ➖ minus take~away subtract less 减 减去 减掉
-TIMES: × * · ⋅ ∙ • ✕ ✖ ⨯ ∗ x times multiplied~by multiply~by lots~of groups~of 乘 乘以 乘上
-OVER: ÷ / ➗ over divided~by divide~by out~of shared~by 除以 shared~between shared~among
+TIMES: * × · ⋅ ∙ • ✕ ✖ ⨯ ∗ x times multiplied~by multiply~by lots~of groups~of is~multiplied~by 乘 乘以 乘上
+OVER: / ÷ ➗ is~divided~by over divided~by divide~by out~of shared~by shared~between shared~among 除以
 SLASH: /
+CHANGED=+: is~increased~by increased~by 增加
+CHANGED=-: is~decreased~by decreased~by reduced~by 减少
 JOINED=+: 相加 连加
 JOINED=-: 相差 相减
 JOINED=*: 相乘 连乘
@@ -37,20 +40,20 @@ PERCENT: % percent per~cent percentage
 OPEN: ( [ { 【 〔
 CLOSE: ) ] } 】 〕
 RATIO: : 比
-EQUALS: = 就是 变成 is are equals equal is~equal~to are~equal~to equal~to makes make gives is~the~same~as
-EQUALS: is~equivalent~to will~be to~get to~make to~give 等于 是 为 得 得到 合 就是 相当于 等同于 折合 占
-EQUALS: 可得
+EQUALS: = you~get is are equals equal is~equal~to are~equal~to equal~to makes make gives is~the~same~as
+EQUALS: is~equivalent~to will~be to~get to~make to~give 还剩 剩 剩下 还剩下 就是 变成 等于 是 为 得 得到 合
+EQUALS: 相当于 等同于 折合 占 可得
 ALIKE: 相等 一样长 一样重 一样多 同样多
 ABOUT: ≈ 约等于 约是 约为 大约是
-DOTS: … …… ... .... ...... ⋯ ⋯⋯ ···
+DOTS: ... .... ...... … …… ⋯ ⋯⋯ ···
 THE_REMAINDER: remainder 余数
-REMAINDER: … …… ... .... ..... ...... ⋯ ⋯⋯ ··· ······ 。。。 。。。。。。 r rem remainder 余 余数
-REMAINDER: with~remainder with~a~remainder with~remainders with~a~remainder~of
+REMAINDER: ... .... ..... ...... … …… ⋯ ⋯⋯ ··· ······ 。。。 。。。。。。 r rem remainder with~remainder
+REMAINDER: with~a~remainder with~remainders with~a~remainder~of 余 余数
 QUOTIENT: quotient 商
 RESULT=+: sum total 和 总和
 RESULT=-: difference 差
 RESULT=*: product 积 乘积
-RESULT=/: quotient 商 比值 ratio
+RESULT=/: quotient ratio 商 比值
 OUTCOME: result answer 结果 得数 答案
 COMMON=gcd: gcd gcf hcf g.c.d. h.c.f. greatest~common~factor greatest~common~divisor highest~common~factor
 COMMON=gcd: highest~common~divisor largest~common~factor biggest~common~factor 最大公因数 最大公约数
@@ -65,12 +68,10 @@ FROM: from away~from 从
 TAKEN_FROM: must~be~subtracted~from is~subtracted~from subtracted~from taken~from taken~away~from
 CHANGE=+: increase
 CHANGE=-: decrease reduce
-CHANGED=+: increased~by 增加
-CHANGED=-: decreased~by reduced~by 减少
 SCALED=*: 扩大
 SCALED=/: 缩小
-SCALED_TO: 扩大到它的 缩小到它的
-SCALED_TO: 扩大到 扩大到原来的 扩大为原来的 缩小到 缩小到原来的 缩小为原来的
+GROWN_TO: 扩大到它的 扩大到 扩大到原来的 扩大为原来的
+SHRUNK_TO: 缩小到它的 缩小到 缩小到原来的 缩小为原来的
 SHARED: 平均分成 平均分为
 SHARES: 份
 SCALE=10000: 万
@@ -81,12 +82,12 @@ THAN: than 比
 OFF: off
 BY: by between among
 OF: of between
-AND: and & 和 与 跟 及 同
+AND: & and 和 与 跟 及 同
 COMMA: , ， 、
 DE: 的 之
 FOLD: 倍
 DISCOUNT: 打
-THEN: 后 后再 then and~then 再 然后 然后再
+THEN: then and~then 后 后再 再 然后 然后再
 THEIR: 它们 他们 这两个数 这两数
 IT: 它
 NUMBER_WORD: 数
@@ -96,12 +97,12 @@ AS: 折合成 转 用
 IN: in are~in is~in are~there~in is~there~in make make~up are~in~one 里 里面 中
 HAS: 包含有 有 含有 包含
 GOES_INTO: go~into goes~into fit~into
-EACH: 个 's s
+EACH: 's s 个
 FORM=decimal: decimal decimals decimal~form decimal~number 小数
 FORM=fraction: fraction fractions fraction~form simplest~form lowest~terms simplest~terms
 FORM=fraction: simplified~fraction improper~fraction mixed~number 分数 最简分数 假分数 带分数 最简形式
 FORM=percent: % percent per~cent percentage percents 百分数 百分比 百分率
-SIMPLIFY: simplify reduce 化简 约分 化简比 比值 求比值 ratio
+SIMPLIFY: simplify reduce ratio 化简 约分 化简比 比值 求比值
 ROUND: round rounded rounding round~off rounded~off correct 保留 精确 精确到 四舍五入 四舍五入到 保留到 省略
 NEAREST: nearest
 DECIMAL_PLACES: decimal~place decimal~places dp d.p. d.p 位小数
@@ -126,26 +127,30 @@ BLANK: ?
 FIND: find for calculate evaluate work~out determine what~is what's whats 求 求出 则 那么 计算
 WHEN: when if where given given~that for 当 如果 已知 若 设
 AT_THAT: 时
-BETWEEN: , ， 、 ; : . 。 ! ? ' ` what what's whats what~is what~are how~much is are equal equals of and in
+DIVIDEND: 被除数
+DIVISOR: 除数
+BETWEEN: , ; : . ! ? ' ` ， 、 。 what what's whats what~is what~are how~much is are equal equals of and in
 BETWEEN: to for when if given given~that find calculate evaluate work~out determine simplify round reduce
-BETWEEN: then ratio add the~number it 多少 几 啥 是 为 得 等于 的 用 求 求出 计算 则 那么 当 如果 已知 若
-BETWEEN: 化简 约分 化简比 求比值 四舍五入 里 中 再 每份
-STOP: , ， 、 ; . 。 ! ? and
-BETWEEN: 后 以后
-SKIP: 在□里 在□中 在□内 在○里 在()里 在(~)里 括号里 方框里 in~the~box in~the~blank
-SKIP: the please pls thanks thank~you hi hello can~you could~you help~me help tell~me compute solve work
-SKIP: value values do does you we i get convert change express write rewrite give turn following this these
-SKIP: each equation equations expression proportion missing~number missing~numbers missing~value unknown
-SKIP: fill~in blank blanks box complete show~your~work show~your~working show~working show~steps
+BETWEEN: then ratio add the~number it you~get round~off subtract multiply divide how~long how~far how~heavy
+BETWEEN: what~number 多少 几 啥 是 为 得 等于 的 用 求 求出 计算 则 那么 当 如果 已知 若 化简 约分 化简比
+BETWEEN: 求比值 四舍五入 里 中 再 每份 后 以后 还剩 剩 剩下 还剩下
+STOP: , ; . ! ? ， 、 。 and
+SKIP: " 「 」 in~the~box in~the~blank goes~in belongs~in math maths homework quick quickly want~to~know
+SKIP: need~to~know the please pls thanks thank~you hi hello can~you could~you help~me help tell~me compute
+SKIP: solve work value values do does you we i get convert change express write rewrite give turn following
+SKIP: this these each equation equations expression proportion missing~number missing~numbers missing~value
+SKIP: unknown fill~in blank blanks box complete show~your~work show~your~working show~working show~steps
 SKIP: step~by~step mentally exactly its your there numbers using use long~division long~multiplication
 SKIP: column~method order~of~operations bodmas pemdas bidmas together without~a~calculator question problem
-SKIP: calculation place altogether that~makes true for~me 请 请问 请你 帮我 帮忙 你好 谢谢 一下 算 算出
-SKIP: 算一算 算算 口算 心算 笔算 脱式 递等式 简便 简算 巧算 速算 运算 方法 竖式 列竖式 列式 列方程 综合算式
-SKIP: 算式 式子 方程 比例 解 解答 求解 未知数 填空 填一填 填 填上 填入 在 括号 方框 横线上 合适的数 适当的数
-SKIP: 下面 下列 各题 题 题目 直接写出得数 直接写得数 能简算的要简算 能简便的要简便 怎样简便就怎样算 并验算
-SKIP: 验算 并检验 检验 把 将 值 呢 呀 啊 所得 单位换算 换算 表示 分别 各 一共 总共 应该 正好 恰好 怎么算 问
-SKIP: 混合 四则 还 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 " 「 」 乘法分配律
-SKIP: 乘法结合律 运算定律 短除法 两数 两个数 近似数 法
+SKIP: calculation place altogether that~makes true for~me 在□里 在□中 在□内 在○里 在()里 在(~)里 括号里
+SKIP: 方框里 这道题 这题 怎么做 怎样算 老师 你喜欢的 合适的 适当的 简便的 简单的 这三个数 这四个数 这五个数
+SKIP: 这几个数 三个数 四个数 五个数 写出 过程 步骤 请 请问 请你 帮我 帮忙 你好 谢谢 一下 算 算出 算一算 算算
+SKIP: 口算 心算 笔算 脱式 递等式 简便 简算 巧算 速算 运算 方法 竖式 列竖式 列式 列方程 综合算式 算式 式子
+SKIP: 方程 比例 解 解答 求解 未知数 填空 填一填 填 填上 填入 在 括号 方框 横线上 合适的数 适当的数 下面 下列
+SKIP: 各题 题 题目 直接写出得数 直接写得数 能简算的要简算 能简便的要简便 怎样简便就怎样算 并验算 验算 并检验
+SKIP: 检验 把 将 值 呢 呀 啊 所得 单位换算 换算 表示 分别 各 一共 总共 应该 正好 恰好 怎么算 问 混合 四则 还
+SKIP: 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 乘法分配律 乘法结合律 运算定律 短除法 两数
+SKIP: 两个数 近似数 法
 """
 _NUMERIC = ("EXPONENT", "POWER_OF", "MULTIPLE", "PLACE", "SCALE")
 

@@ -45,13 +45,16 @@ Increase 80 by 15% | 比80多15%的数是( ) | 80增加15%后是多少 | 20% off
 1+2+3+...+100 | 1+2+3+……+99+100= | 100+99+98+…+1 → 5050
 the LCM of 12 and 18 | 求12、18和4的最小公倍数 | lcm(12,18) | lowest common multiple of 4, 12 and 18 → 36
 What is the greatest common factor (GCF) of 24, 36 and 60? | gcd(12,180) | 24和36的最大公约数是几 → 12
-Find the HCF and LCM of 12 and 18 | 12和18的最大公因数是( )，最小公倍数是( ) | 求12和18的最大公因数和最小公倍数 → 6 36
-Find the average of 80,90,100 | mean of these numbers: 85, 95 | 求80、90、100的平均数 | average of 80 90 100 → 90
+Find the HCF and LCM of 12 and 18 → 6 36
+12和18的最大公因数是( )，最小公倍数是( ) | 求12和18的最大公因数和最小公倍数 → 6 36
+Find the average of 80,90,100 | mean of these numbers: 85, 95 → 90
+求80、90、100的平均数 | average of 80 90 100 → 90
 47÷5=□……□ | 47 ÷ 5 = ? R ? | 47÷5=( )余( ) | 47除以5，商是几，余数是几？ | 求47÷5的商和余数 → 9 2
 Find the quotient and remainder: 47 ÷ 5 | Divide 47 by 5. Give the quotient and the remainder. → 9 2
 47 ÷ 5 with remainder | 47÷5=___...___ | 47除以5商几余几 → 9 2
 What is the remainder when 47 is divided by 5? | 47除以5的余数是多少 | 47÷5余几 | 47 mod 5 → 2
-Round 3.456 to 2 decimal places | 3.456保留两位小数 | 3.456精确到百分位是( ) | 3.456≈( )（保留两位小数） → 3.46
+Round 3.456 to 2 decimal places | 3.456保留两位小数 → 3.46
+3.456精确到百分位是( ) | 3.456≈( )（保留两位小数） → 3.46
 Round 4,550 to the nearest hundred. | What is 4567 rounded to the nearest 100? | 把4567四舍五入到百位 → 4600
 10÷3≈（得数保留两位小数） | Work out 10 ÷ 3, correct to 2 d.p. | 10÷3=（保留两位小数） → 3.33
 Round -2.5 to the nearest whole number → -3
@@ -61,25 +64,32 @@ Round -2.5 to the nearest whole number → -3
 ①3+4 ②5+6 | 3+4=( ) 5+6=( ) | What is 3+4? What is 5+6? | 3+4=¶5+6= | 3+4=___¶5+6=___ → 7 11
 当a=3时，求2a+5的值 | Evaluate 2a + b when a = 3 and b = 5 | If 2x = 6, what is x + 8? → 11
 $\\frac{3}{4} \\times 8$ | **3.** 2*3*1 | <p>2 &times; 3</p> | 2×3 (2分) | 2×3=( ) A. 5 B. 6 C. 7 D. 8 → 6
+Multiply: 2 × 3 | Divide. 12 ÷ 2 | 第3题：2×3= | Q1. What is 2×3? | 3。5+2。5= | How much is 2×3 = ? → 6
+6 times what is 36 | 50 percent of what is 3 | 被除数是48，除数是8，商是多少 | 2的2倍多2是多少 | 4+(+2) → 6
 What is¶2 times 3? | 2 × 3 (2 marks) → 6
 """
 EQUATIONS = """
 3x+6=24 | Solve for x: 3x + 6 = 24 | 解方程：3X+6=24 | 3x+6=24, x=? | If 3n = 18, what is n? | 24=6+3y → 6
 3x-2=16 | (2/3)x-1=3 | 5x-3×4=18 | 3(x+2)=24 | 3×(x+2)=24 | 50%x=3 | x÷2=3 | 4m+3=27 | 3t=18 → 6
 x:4=9:6 | 解比例 4:x=6:9 | 3/x=4/8 | x/2+x/3=5 | (x+4)/(x-1)=2 | 5(y-2)=3y+2 | x-1/2x=3 → 6
-___-26=47 | ( )-26=47 | □－26＝47 | ? - 26 = 47 | 100-○=27 | △+△=146 | Find the missing number: 80 - _ = 7 → 73
+___-26=47 | ( )-26=47 | □－26＝47 → 73
+? - 26 = 47 | 100-○=27 | △+△=146 | Find the missing number: 80 - _ = 7 → 73
 132÷□=12 | 7 x ? = 77 | 在□里填上合适的数：□×3=33 | 3/4=( )/44×3 → 11
 一个数的3倍加5等于20，求这个数 | 5 more than 3 times a number is 20. Find the number. → 5
 某数减去3后乘10，再加上4，结果是24，这个数是多少 | 一个数的4倍比它的2倍多10，求这个数 → 5
 □÷5=9……2 | 一个数除以5，商是9，余数是2，这个数是多少？ → 47
 47÷□=9……2 | 47÷9=( )……2 → 5
 3x=6, 2y=10 | (1) 3x=6 (2) x+1=6 | 3x=6¶x+1=6 → 2 5
+Solve for x: 2x = 10 | 求x：x/5=1 | When a number is divided by 5, the result is 1. → 5
+If you add 5 to a number you get 12. What is the number? → 7
 3/4=( )/8=9/( ) → 6 12
 """
 CONVERSIONS = """
-Convert 5 km to metres | 5 km in m | 5km=?m | How many meters are in 5 kilometers? | What is 5 km in m? → 5000 m
+Convert 5 km to metres | 5 km in m → 5000 m
+5km=?m | How many meters are in 5 kilometers? | What is 5 km in m? → 5000 m
 How many grams are in 3 kg? | 3 kg is how many grams | 3 kg = ___ g | Change 3 kg into grams. → 3000 g
-3.5吨=( )千克 | 3吨500千克等于多少千克 | 4吨-500千克=( )千克 | 三吨半是多少千克 | 把3.5吨换算成千克 → 3500 千克
+3.5吨=( )千克 | 3吨500千克等于多少千克 → 3500 千克
+4吨-500千克=( )千克 | 三吨半是多少千克 | 把3.5吨换算成千克 → 3500 千克
 ( )米=300厘米 | 300厘米合多少米 | 把3000毫米改写成用米作单位的数 → 3 米
 3米+20厘米=( )厘米 | 3米+20厘米= | 4米-( )厘米=8分米 → 320 厘米
 2时15分=( )分 | 2.25小时有多少分钟 | 9/4时=( )分 → 135 分钟
@@ -91,14 +101,18 @@ Convert 5 ft 3 in to inches → 63 inches
 2 m2 = ___ cm2 | 2 square metres in cm² → 20000 cm²
 2.5升=( )立方厘米 → 2500 立方厘米
 $3.50 in cents | How many cents is $3.50? → 350 cents
+3时=( )分 5千米=( )米 | 3时=( )分¶5千米=( )米 → 180 分钟 5000 米
+Add 3 m and 45 cm. Give your answer in cm. | How long is 3 m, 45 cm in cm? → 345 cm
 1年=( )天 → 365 天
 """
 FORMS = """
 30是2的百分之几 → 15 percent
-15 is what percent of 60? | What percent of 60 is 15? | Express 15 as a percentage of 60 | 1/4=( )% → 1/4 percent
+15 is what percent of 60? | What percent of 60 is 15? → 1/4 percent
+Express 15 as a percentage of 60 | 1/4=( )% → 1/4 percent
 25比20多百分之几 | Write 0.25 as a percent. | What is the percent increase from 40 to 50? → 1/4 percent
 Write 3/4 as a decimal | 把3/4化成小数 | 75% as a decimal | 用小数表示：3/4 → 3/4 decimal
-Convert 0.75 to a fraction | Reduce 15/20 to lowest terms | What fraction of 20 is 15? | 0.75=( )/( ) → 3/4 fraction
+Convert 0.75 to a fraction | Reduce 15/20 to lowest terms → 3/4 fraction
+What fraction of 20 is 15? | 0.75=( )/( ) → 3/4 fraction
 45分钟是1小时的几分之几 | 把75%化成最简分数 | Simplify 6/8 → 3/4 fraction
 """
 REFUSED = """
@@ -112,7 +126,8 @@ x+y=5 | ( )+( )=10 | □+○=7 → several_unknowns
 √(-4) | gcd(1.5, 3) → no_value
 """
 NOT_EXACT = """
-Tom has 3 apples and buys 4 more. How many has he? | 小明有5个苹果，吃了2个，还剩几个？ | 3 pens cost $6. What does 1 cost?
+Tom has 3 apples and buys 4 more. How many has he?
+小明有5个苹果，吃了2个，还剩几个？ | 3 pens cost $6. What does 1 cost?
 42 | 5 km | x | 2+3x | 3x-2 | 3+ | (3+4 | 12 15 | 3+4 5 | 3+4=7 | 3+4=5+6 | ? | calculate
 3:30 | 3:45+1:20 | 2024-01-05 | 1,5+2,5 | 5 m × 3 m | 3+4 ○ 2+5 | 3/4 ( ) 2/3 | Is 3+4 equal to 2+5?
 1+2+4+…+64 | 4吨水，用去3吨，剩多少吨 | A是B的1/5，C是B的1/4，A是C的多少 | 6000/59与35的差，商是多少
@@ -197,3 +212,8 @@ def test_leaves_keep_their_labels():
 
 def test_each_part_names_its_own_question():
     assert [part.question for part in solve_exactly("(1) 3 + 4 (2) 2x = 6").parts] == ["3 + 4", "2x = 6"]
+
+
+def test_lines_are_questions_even_where_joining_them_would_parse():
+    parts = solve_exactly("3x=6\n1/2x=4\n计算 3+4\n(5+6)×2").parts
+    assert [evaluate(part.tree) for part in parts] == [2, 8, 7, 22]
