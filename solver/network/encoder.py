@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel
 
 from solver.checkpoint.schema import ATTENTION_HEADS, SolverConfig
 from solver.inputs.features import SIZES
-from solver.network.layers import BiLSTM, Dropout, FeedForward, linear
+from solver.network.layers import BiLSTM, Dropout, FeedForward, linear, narrowed
 
 
 class Memory(NamedTuple):
@@ -52,7 +52,7 @@ def _links(meanings: Tensor) -> Tensor:  # [B, words, width] -> [B, 3, words, wo
     """How alike two words are, the words after them, and the word after one and the other itself."""
     unit = functional.normalize(meanings, dim=-1)
     alike = (unit @ unit.transpose(1, 2)).relu().square()
-    alike = functional.pad(alike * (1 - torch.eye(alike.shape[1], device=alike.device)), (0, 1, 0, 1))
+    alike = functional.pad(alike * (1 - torch.eye(alike.shape[1]).to(alike)), (0, 1, 0, 1))
     return torch.stack([alike[:, :-1, :-1], alike[:, 1:, 1:], alike[:, 1:, :-1]], 1)
 
 
@@ -105,7 +105,7 @@ class Encoder(nn.Module):
     ) -> Memory:
         x = self.read_pieces(piece_ids) if piece_states is None else piece_states
         ids = piece_ids.clamp(min=0)
-        pretrained = self.transformer.get_input_embeddings()(ids)
+        x, pretrained = narrowed(x), narrowed(self.transformer.get_input_embeddings()(ids))
         if self.config.piece_size:
             x = functional.layer_norm(x, x.shape[-1:]) + functional.layer_norm(pretrained, x.shape[-1:])
             x = x + self.piece_projection(self.piece_embedding(ids))

@@ -5,6 +5,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
+def narrowed(x: Tensor) -> Tensor:
+    """Under mixed precision on a CPU, in bfloat16: there, moving activations costs more than multiplying."""
+    return x.bfloat16() if x.is_cpu and torch.is_autocast_enabled("cpu") else x
+
+
 class Dropout(nn.Module):
     """Draws one random byte an element, which on a CPU is several times faster than `nn.Dropout`."""
 

@@ -44,11 +44,12 @@ class _Attention(nn.Module):
         self.query, self.out = linear(size, size, gain=0.5), linear(size, size, gain=0.5)
 
     def forward(self, goal: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-        query, keys, values = (
-            x.unflatten(-1, (ATTENTION_HEADS, -1)).transpose(1, 2)
-            for x in (self.query(self.norm(goal))[:, None], keys, values)
-        )
-        read = functional.scaled_dot_product_attention(query, keys, values, mask[:, None, None])
+        keys, values = (
+            x.unflatten(-1, (ATTENTION_HEADS, -1)) for x in (keys, values)
+        )  # [n, items, heads, d]
+        query = self.query(self.norm(goal)).unflatten(-1, (1, ATTENTION_HEADS, -1)) / keys.shape[-1] ** 0.5
+        weights = (query * keys).sum(-1).masked_fill(~mask[..., None], -torch.inf).softmax(1)
+        read = (weights[..., None] * values).sum(1)
         return goal + self.dropout(self.out(read.flatten(1)))
 
 
@@ -84,8 +85,8 @@ class StepDecoder(nn.Module):
         mean = Memory(states, memory.mask).mean()
         peak = states.masked_fill(~memory.mask[..., None], -10).amax(1)
         at_quantities = states.gather(1, quantity_words[..., None].expand(-1, -1, states.shape[2]))
-        constants = self.constant_embedding.expand(states.shape[0], -1, -1)
-        numbers = self.slot_norm(torch.cat([constants, self.quantity(at_quantities).float()], 1))
+        constants = self.constant_embedding.to(states.dtype).expand(states.shape[0], -1, -1)
+        numbers = self.slot_norm(torch.cat([constants, self.quantity(at_quantities).to(states.dtype)], 1))
         needed = self.needs_constant(torch.cat([mean, peak], -1))
         return Problems(self.text(states), memory.mask, self.summary(mean), numbers, needed)
 
@@ -106,8 +107,8 @@ class StepDecoder(nn.Module):
         Returns log-probabilities [n, operators * S * S + S]: of each step, then of stopping at each slot.
         """
         latest, present = marks == LATEST, marks != EMPTY
-        slots = (slots + self.mark_embedding(marks)).to(text.dtype)
-        goal = summary.float() + (slots * latest[..., None]).sum(1)
+        slots = slots.to(text.dtype) + functional.embedding(marks, self.mark_embedding.weight.to(text.dtype))
+        goal = summary + (slots * latest[..., None]).sum(1)
         keys, values = text.chunk(2, -1)
         for to_slots, to_text, feed in zip(self.to_slots, self.to_text, self.feed_forward, strict=True):
             goal = feed(to_text(to_slots(goal, slots, slots, present), keys, values, text_mask))

@@ -17,7 +17,7 @@ from solver.inputs.slots import Slots
 from solver.inputs.values import IMPOSSIBLE, step_classes
 from solver.network.step_decoder import RULED_OUT, Problems, StepDecoder
 
-ROWS_SCORED_TOGETHER = 128  # sorted by their number of slots, so that few of those are padding
+ROWS_SCORED_TOGETHER = 96  # sorted by their number of slots, so that few of those are padding
 CONSTANTS_WEIGHT = 0.3
 STOP = -1
 
@@ -55,7 +55,7 @@ def step_loss(decoder: StepDecoder, problems: Problems, numbers: np.ndarray, tar
     )
     loss = CONSTANTS_WEIGHT * loss
     order = np.argsort(rows.filled, kind="stable")
-    for part in np.array_split(order, -(-len(order) // ROWS_SCORED_TOGETHER)):
+    for part in np.split(order, range(ROWS_SCORED_TOGETHER, len(order), ROWS_SCORED_TOGETHER)):
         own, size = rows.problems[part], rows.filled[part].max()
         present = np.arange(size) < rows.filled[part, None]
         shown = classes[own, :, :size, :size] * (present[:, :, None] & present[:, None])[:, None]
@@ -117,7 +117,7 @@ def _slot_vectors(
     for depth in range(depths.max() + 1):
         own, (operator, left, right) = rows.problems[depths == depth], rows.gold[depths == depth].T
         shares = tensor(np.stack([slots.shares(own, left), slots.shares(own, right)], 1)[..., :size])
-        operands = (shares @ vectors.index_select(0, tensor(own))).float().unbind(1)
+        operands = (shares.to(vectors.dtype) @ vectors.index_select(0, tensor(own))).unbind(1)
         kind = classes[own, operator, left, right]
         kind = np.where(kind == IMPOSSIBLE, classes[own, operator, right, left], kind)  # it commutes
         results = decoder.combine(tensor(operator), *operands, tensor(kind).long())

@@ -33,7 +33,8 @@ class PieceCache:
 
     def collate(self, problems: Sequence[Encoded]) -> dict[str, Any]:
         batch = collate(problems)
-        states = torch.zeros(*batch["piece_ids"].shape, self.encoder.config.encoder["hidden_size"])
+        shape = *batch["piece_ids"].shape, self.encoder.config.encoder["hidden_size"]
+        states = torch.zeros(shape, dtype=torch.bfloat16 if self.bfloat16 else torch.float32)
         for row, stored in zip(
             states, self._states([problem.piece_ids for problem in problems]), strict=True
         ):
