@@ -63,7 +63,13 @@ def load_recipe(name: str, changes: Iterable[str] = ()) -> Recipe:
             raise RecipeError(f"{change} removes nothing. The recipe's sets are: {', '.join(recipe.data)}.")
     if "dev" not in changed:  # the file's dev sets were chosen for the file's data
         removed = set(recipe.dev) if "data" in changed else sets - set(recipe.data)
-        recipe = recipe.model_copy(update={"dev": [name for name in recipe.dev if name not in removed]})
+        recipe = recipe.model_copy(
+            update={
+                key: [n for n in getattr(recipe, key) if n not in removed] for key in ("dev", "calibrate_on")
+            }
+        )
+    elif "calibrate_on" not in changed:
+        recipe = recipe.model_copy(update={"calibrate_on": []})
     return _onward(recipe, settings, changed) if recipe.start_from else recipe
 
 

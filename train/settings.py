@@ -84,6 +84,10 @@ class Recipe(Adjustable, Shape):
     cpu_bfloat16: bool = Field(False, description="Mixed precision on a CPU with AVX-512 BF16.")
     seed: int = Field(1, ge=0, lt=2**32, description="Fixes the first weights, the rows' order and dropout.")
 
+    calibrate_on: list[str] = Field(
+        [], description="The dev sets that ranking and `sure` are fitted on; empty for all."
+    )
+    sure_precision: _Share = Field(0.9, description="The share of sure answers that must be right there.")
     evaluations_per_epoch: float = Field(1.0, gt=0, description="How often the dev sets are measured.")
     patience: _Count = Field(
         0, description="Stops after this many evaluations without a better dev accuracy; 0 never does."

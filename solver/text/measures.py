@@ -13,7 +13,7 @@ from solver.text.quantity import Found, Quantity, plain_form
 from solver.text.units import CURRENCY_SIGNS, Mention, Unit, convertible_pair, unit_at, units_named
 
 _JOINER = re.compile(r"(?:\.? |,? and |, (?=\d+ (?:in|oz|ounce|min|sec))|-|[零又])?")
-_IMPLIED_ONE = re.compile(r"\ban?(?= [a-z]{4,9} and )|(?<![第每这那同])一(?=[年天周块]|个?星期)")
+_IMPLIED_ONE = re.compile(r"\ban?(?= [a-z]{4,9} and )|(?<![第每这那同])一(?=块|(?:[年天周]|个?星期)[零又])")
 _COINS = re.compile(r"nickel|dime|quarter|penn")
 _DURATION = re.compile(r"(?:[用需要了共]|经过|用时|行驶|[花用]去)\Z")
 _TWO_AMOUNTS = re.compile(r"(?:between|(?:sides|lengths|weights|times) (?:are|of)) \Z")

@@ -18,19 +18,17 @@ from solver.corpora import (
     Split,
     load_split,
     load_test_set,
-    remove_twins,
 )
-from solver.corpora.files import blob_hash
 from solver.corpora.pools import DEV_TWIN, TEST_TWIN
 from solver.corpora.readers.unbiased_mwp import LOOKUP
 from solver.corpora.twins.index import TwinIndex
 from solver.errors import DataError
 from train.data import folds
+from train.data.made import MADE, SCHOOL_DEV, school_dev
 from train.data.own_problems import HUB_PREFIX, read_problems, split_off_dev
 from train.recipe import RecipeError, public_name
 from train.settings import Recipe
 
-STORIES = "stories"
 LOOKUPS_KEPT_ONE_IN = 8  # two in five UnbiasedMWP questions only ask for a number that the story gives
 
 
@@ -63,16 +61,20 @@ def check_names(recipe: Recipe) -> None:
         raise RecipeError("Name the problems to train on with --set data=FILE or --set data=SET.")
     if not (recipe.encoder or recipe.start_from or recipe.encoder_from):
         raise RecipeError("Name the model to start from with --set encoder=MODEL or --set start_from=MODEL.")
-    if STORIES in recipe.dev:
-        raise RecipeError(f"The set {STORIES} has no dev split.")
+    if made := sorted(MADE.keys() & recipe.dev):
+        raise RecipeError(f"The set {made[0]} has no dev split.")
+    if held := sorted(SCHOOL_DEV.keys() & recipe.data):
+        raise RecipeError(f"The set {held[0]} is for dev only.")
+    if unknown := [name for name in recipe.calibrate_on if name not in recipe.dev]:
+        raise RecipeError(f"The setting calibrate_on names {unknown[0]}, which is not among the dev sets.")
     if recipe.fold and folds.SOURCE not in recipe.data:
         raise RecipeError(f"The setting fold needs {folds.SOURCE} among the data.")
     names: dict[str, str] = {}
     for source in [*recipe.data, *recipe.dev]:
         if _is_own(source) and not source.startswith(HUB_PREFIX) and not Path(source).expanduser().is_file():
-            close = difflib.get_close_matches(source, [*SOURCES, STORIES], n=1)
+            close = difflib.get_close_matches(source, [*SOURCES, *MADE, *SCHOOL_DEV], n=1)
             sets = (
-                f"Did you mean {close[0]!r}?" if close else f"The sets are: {', '.join(SOURCES)}, {STORIES}."
+                f"Did you mean {close[0]!r}?" if close else f"The sets are: {', '.join([*SOURCES, *MADE])}."
             )
             raise RecipeError(
                 f"{source!r} is neither a file nor a data set. {sets} On the Hub: hub:user/name."
@@ -88,7 +90,7 @@ def load_corpus(recipe: Recipe) -> Corpus:
     for source in recipe.data:
         name = _name(source)
         if not _is_own(source):
-            corpus.train[name] = _stories(recipe) if source == STORIES else _public_split(source)
+            corpus.train[name] = MADE[source].make(recipe) if source in MADE else _public_split(source)
             continue
         split = _own_split(source, recipe, corpus)
         if recipe.dev_share and len(split.problems) > 1 and (source in recipe.dev or not dev_files):
@@ -99,6 +101,8 @@ def load_corpus(recipe: Recipe) -> Corpus:
         corpus.train[name] = _without(split, set(repeats), DEV_TWIN)
     public_dev = [name for name in recipe.dev or recipe.data if name in SOURCES]
     corpus.dev = {name: load_split(name, "dev").problems for name in public_dev} | own_dev
+    if school := {name: school_dev(name) for name in recipe.dev if name in SCHOOL_DEV}:
+        _hold_out_school(corpus, school)
     if recipe.fold:
         _hold_out_fold(corpus, recipe.fold)
     corpus.dev = {
@@ -117,7 +121,7 @@ def load_corpus(recipe: Recipe) -> Corpus:
 
 
 def _is_own(source: str) -> bool:
-    return source not in SOURCES and source != STORIES
+    return source not in {*SOURCES, *MADE, *SCHOOL_DEV}
 
 
 def _name(source: str) -> str:
@@ -128,14 +132,6 @@ def _public_split(source: str) -> Split:
     split = load_split(source, "train")
     lookups = [n for n, problem in enumerate(split.problems) if problem.kind == LOOKUP]
     return _without(split, set(lookups) - set(lookups[::LOOKUPS_KEPT_ONE_IN]), "surplus look-up question")
-
-
-def _stories(recipe: Recipe) -> Split:
-    from train.data import stories
-
-    kept, twins = remove_twins(stories.generate(recipe.story_variants, recipe.seed))
-    paths = sorted(Path(stories.__file__).parent.glob("templates/*.jsonl"))
-    return Split(kept, {TEST_TWIN: twins}, {f"stories/{p.name}": blob_hash(p.read_bytes()) for p in paths})
 
 
 def _own_split(source: str, recipe: Recipe, corpus: Corpus) -> Split:
@@ -170,6 +166,21 @@ _index = cache(TwinIndex)
 
 def _in_both_languages(test_set: str) -> list[str]:
     return [name for name in TEST_SETS if name.rpartition("-")[0] == test_set.rpartition("-")[0]]
+
+
+def _hold_out_school(corpus: Corpus, school: dict[str, list[Problem]]) -> None:
+    """A story's twin takes its translation and its other draws with it."""
+    index = TwinIndex([problem.text for problems in school.values() for problem in problems])
+    for name, split in corpus.train.items():
+        twins = index.twins_among([problem.text for problem in split.problems])
+        families = {_family(split.problems[n]) for n in twins}
+        places = {n for n, problem in enumerate(split.problems) if _family(problem) in families}
+        corpus.train[name] = _without(split, places, "twin of a school dev problem")
+    corpus.dev = school | corpus.dev
+
+
+def _family(problem: Problem) -> str:
+    return "/".join(problem.id.split("/")[:2]) if problem.source == "stories" else problem.id
 
 
 def _hold_out_fold(corpus: Corpus, number: int) -> None:

@@ -16,6 +16,7 @@ import numpy as np
 
 import solver.text
 from solver.corpora import Problem, fit_expression
+from solver.corpora.targets.rounding import plain_where_exact
 from solver.errors import RefusedProblem
 from solver.expression import Operation, walk
 from solver.inputs import encoding as inputs
@@ -79,6 +80,7 @@ def _example(problem: Problem, encoder: InputEncoder, recipe: Recipe) -> dict[st
     tree = fit_expression(problem.expression, reading.quantities, {*encoder.constants, *prompted})
     if tree is None:
         raise _Unusable("needs a number that is neither in the text nor a constant")
+    tree = plain_where_exact(tree)
     nodes = list(walk(tree))
     if len(nodes) > encoder.config.max_nodes:
         raise _Unusable("expression too long")

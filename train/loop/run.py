@@ -72,11 +72,11 @@ class SolverTrainer(RecipeTrainer):
         """Also calibrates the model."""
         config = self.network.config
         attempts = {name: dev.attempt(self.network, self.collate) for name, dev in self.dev_sets.items()}
-        sets = [found for found in attempts.values() if found]
+        sets = [attempts[name] for name in self.recipe.calibrate_on or attempts if attempts[name]]
         weights = (fit_weights(sets) or self.inherited_weights) if config.choose_by == "answer" else {}
         config.answer_weights = weights
         if sum(map(len, sets)) >= LEAST_MARKED:  # with fewer, the threshold of `start_from` stays
-            config.sure_threshold = fit_threshold(sets, config.choose_by, weights)
+            config.sure_threshold = fit_threshold(sets, config.choose_by, weights, self.recipe.sure_precision)
         return {
             name: {
                 "total": self.dev_sets[name].total,

@@ -13,7 +13,6 @@ from solver.expression import is_right
 from solver.search.cues import describe
 from train.output.dev import Attempt, verdicts
 
-SURE_PRECISION = 0.9
 NEVER_SURE = 1.01
 LEAST_PROBLEMS = 200  # fewer cannot fit the weights
 LEAST_MARKED = 20
@@ -52,8 +51,10 @@ def fit_weights(sets: Sequence[Sequence[Attempt]]) -> dict[str, float]:
     return {name: round(weight, 4) for name, weight in zip(described[0][0], weights.tolist(), strict=True)}
 
 
-def fit_threshold(sets: Sequence[Sequence[Attempt]], choose_by: str, weights: Mapping[str, float]) -> float:
-    """The lowest confidence at which SURE_PRECISION of the marked answers are right; at least one half."""
+def fit_threshold(
+    sets: Sequence[Sequence[Attempt]], choose_by: str, weights: Mapping[str, float], precision: float = 0.9
+) -> float:
+    """The lowest confidence at which `precision` of the marked answers are right; at least one half."""
     results = [
         (confidence, right, 1 / len(attempts))
         for attempts in sets
@@ -62,6 +63,6 @@ def fit_threshold(sets: Sequence[Sequence[Attempt]], choose_by: str, weights: Ma
     threshold, marked, marked_right = NEVER_SURE, 0.0, 0.0
     for count, (confidence, right, share) in enumerate(sorted(results, reverse=True), 1):
         marked, marked_right = marked + share, marked_right + share * right
-        if count >= LEAST_MARKED and confidence >= 0.5 and marked_right >= SURE_PRECISION * marked:
+        if count >= LEAST_MARKED and confidence >= 0.5 and marked_right >= precision * marked:
             threshold = confidence
     return threshold

@@ -14,14 +14,14 @@ from solver.checkpoint.schema import MODEL_TYPE
 from solver.corpora import SOURCES
 from solver.errors import CheckpointError
 from solver.paths import write_atomically
-from train.data.corpus import STORIES
+from train.data.made import MADE
 from train.data.own_problems import HUB_PREFIX
 from train.output.history import percent, read_any_config
 from train.settings import Recipe
 
 Record = Mapping[str, Any]
 
-_SCHOOL_SETS = ("asdiv", "mawps", STORIES)
+_SCHOOL_SETS = ("asdiv", "mawps", "stories")
 _NON_COMMERCIAL = "asdiv"
 _LANGUAGES = {"zh": "Chinese", "en": "English"}
 _USAGE = """```python
@@ -192,7 +192,7 @@ def _sets(sets: Mapping[str, Record]) -> Iterator[tuple[str, ...]]:
     for name, facts in sets.items():
         if name in SOURCES:
             credit, licence = SOURCES[name].credit, SOURCES[name].licence
-        elif name == STORIES:
+        elif name in MADE:
             credit, licence = "Model-written for mwp-solver", "MIT"
         else:
             credit, licence = "Supplied by whoever trained the model", "not recorded"

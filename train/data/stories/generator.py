@@ -1,5 +1,8 @@
 """Training problems from the story files."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from solver.corpora import Problem
 from train.data.stories.render import render
 from train.data.stories.story import Story, load_stories, story_files
@@ -7,12 +10,12 @@ from train.data.stories.story import Story, load_stories, story_files
 SOURCE = "stories"
 
 
-def generate(variants: int, seed: int) -> list[Problem]:
+def generate(variants: int, seed: int, paths: Iterable[Path] | None = None) -> list[Problem]:
     """`variants` problems for each story, question and language.
 
     A problem depends only on the seed, its story and its variant number, never on the other stories.
     """
-    stories = [story for path in story_files() for story in load_stories(path)]
+    stories = [story for path in (story_files() if paths is None else paths) for story in load_stories(path)]
     return [problem for story in stories for problem in story_problems(story, variants, seed)]
 
 

@@ -40,7 +40,7 @@ class Story:
 
 
 def story_files() -> list[Path]:
-    return sorted(DATA_DIR.glob("*.jsonl"))
+    return sorted(DATA_DIR.rglob("*.jsonl"))
 
 
 def load_stories(path: Path) -> list[Story]:

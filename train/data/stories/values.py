@@ -124,9 +124,14 @@ def _in_fractions(name: str, *operands: float) -> float:
 
 
 def _leaves_something(step: Operation) -> Condition:
-    """A division keeps its remainder, or its lack of one, and two numbers keep a common factor or none."""
-    rounds = step.operator in _ROUNDING
-    probe = Operation("mod" if rounds else "gcd", step.left, step.right)
-    least, compute = 0 if rounds else 1, _compiled(probe)
-    example = evaluate(probe) > least
-    return lambda sizes: (compute(sizes) > least) == example
+    """A division keeps its remainder, or its lack of one. Two numbers keep a common factor, or none."""
+    left, right = _compiled(step.left), _compiled(step.right)
+
+    def nature(first: float, second: float) -> tuple[bool, ...]:
+        if step.operator in _ROUNDING:
+            return (_in_fractions("mod", first, second) > 0,)
+        common = _in_fractions("gcd", first, second)
+        return common > 1, common < min(first, second)
+
+    example = nature(float(evaluate(step.left)), float(evaluate(step.right)))
+    return lambda sizes: nature(left(sizes), right(sizes)) == example

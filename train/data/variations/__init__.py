@@ -1,0 +1,1 @@
+"""New training problems made from real ones, so that some of their numbers go unused."""
