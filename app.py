@@ -10,7 +10,7 @@ import click
 from leaderboard.settings import Settings
 from solver.cli import run
 from solver.ui import zero_gpu
-from solver.ui.address import check_address, default_host
+from solver.ui.address import bypass_proxies, check_address, default_host
 from solver.ui.models import ModelShelf, locate, offered_models
 
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ def command(host: str | None, port: int | None, model: str | None, db: Path | No
     """
     host = host or default_host()
     check_address(host, port)
+    bypass_proxies(host)
     max_upload = Settings.from_environment().max_checkpoint_bytes
     zero_gpu.prepare()
     shelf = ModelShelf(offered_models(model))

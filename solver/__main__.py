@@ -10,9 +10,10 @@ from typing import Any
 
 import click
 
-from solver import Solution, Solver
+from solver import Solver
 from solver.cli import run, warn
 from solver.errors import FileError
+from solver.report import plain_report
 from solver.tables import ReadOptions
 from solver.tables.records import LAYOUTS, RefusedFile
 from solver.tables.writing import check_destination, json_line
@@ -103,34 +104,6 @@ def _solve_text(text: str, model: str | None, as_json: bool) -> None:
     click.echo(json_line(solution.to_dict()) if as_json else plain_report(solution))
     for warning in solution.warnings:
         warn(warning.en)
-
-
-def plain_report(solution: Solution) -> str:
-    exact = str(solution.answer)
-    is_rounded = solution.display.startswith("≈") and not solution.approximate
-    facts = dict.fromkeys(source.prompt.en for source in solution.sources if source.prompt)
-    doubt = "" if solution.sure else "  Not sure: the answer may be wrong, so check the expression."
-    sections = {
-        "Answer": [solution.display + (f"  (exactly {exact})" if is_rounded else "")],
-        "Expression": [solution.expression],
-        "Steps": [step.equation for step in solution.steps] if len(solution.steps) > 1 else [],
-        "Known facts": list(facts),
-        "Not used": [", ".join(quantity.text for quantity in solution.unused)] if solution.unused else [],
-        "Confidence": [f"{solution.confidence:.0%}{doubt}"],
-        "Next best": [] if solution.sure else _next_best(solution),
-    }
-    return "\n".join(
-        f"{'' if position else f'{title}:':<13}{line}"
-        for title, lines in sections.items()
-        for position, line in enumerate(lines)
-    )
-
-
-def _next_best(solution: Solution) -> list[str]:
-    others = solution.to_dict()["alternatives"][:2]
-    return [
-        f"{other['display']}  from {other['expression']}  ({other['confidence']:.0%})" for other in others
-    ]
 
 
 def _solve_file(file: Path, out: Path | None, model: str | None, options: ReadOptions) -> None:

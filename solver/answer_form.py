@@ -10,7 +10,10 @@ from typing import Literal
 
 from solver.expression import Number, Operation, Tree, decimal_places, evaluate_flagged, format_number, leaves
 from solver.expression.steps import MAX_DENOMINATOR, round_half_up, works_in_fractions
-from solver.text import Reading, normalize
+from solver.text import Reading
+from solver.text.characters import fold
+from solver.text.questions import Question, asked_unit, split_questions
+from solver.text.questions.unit_kinds import CURRENCIES, is_money, singular
 
 Form = Literal["integer", "decimal", "fraction", "percent"]
 
@@ -33,13 +36,14 @@ _CUES: dict[Form, re.Pattern[str]] = {  # the first that matches wins
         r"|\b(?:simplest form|lowest terms)"
     ),
     "percent": re.compile(
-        rf"百分之{_BLANK}|{_BLANK} ?%|几[折成]|(?:用|化成|写成)百分数"
+        rf"百分之{_BLANK}|{_BLANK} ?%|几[折成]|多少折|(?:用|化成|写成)百分数"
         rf"|(?:{_ZH_RATE}|百分[比数])(?:大?约|应该?|将)?(?:是|为|有|达到|等于|=)?{_BLANK}"
         rf"|求[^,。;\d]{{0,20}}(?:{_ZH_RATE}|百分[比数])\s*(?:[。.?(]|$)"
         r"|\b(?:what|which|how much|how many|as an?) (?:per ?cent|%)"
         rf"|\b{_EN_ASKS} {_EN_WORDS}(?:per ?cent|%|{_EN_RATE})"
     ),
 }
+_IN_TENTHS = re.compile(r"(?:几|多少)([折成])")
 _PROPORTION = re.compile(
     rf"(?:概率|几率|可能性)(?:是|为|有)?(?:{_BLANK}|多大)|\bwhat (?:part|portion|proportion|share) of"
     rf"|\b{_EN_ASKS} the (?:probability|chance|fraction)"
@@ -60,38 +64,81 @@ _ROUNDING = re.compile(
 
 
 @dataclass(frozen=True)
+class Request:
+    """What a question says of its answer's form."""
+
+    form: str | None = None  # "percent", "fraction" or "decimal"
+    places: int | None = None
+    tenths: str = ""  # 折 or 成, in which Chinese counts a percentage
+
+
+@dataclass(frozen=True)
 class ShownAnswer:
     text: str  # begins with "≈ " when it is rounded
     form: Form
     meaning: Fraction  # what the text stands for before rounding: 17/20 for 85%, even if the tree gave 85
 
 
-def show_answer(tree: Tree, reading: Reading) -> ShownAnswer:
-    value, approximate = evaluate_flagged(tree)
-    wording = _wording(reading)
-    asked = next((form for form, cue in _CUES.items() if cue.search(wording)), None)
-    places = _places_asked(wording)
+def form_request(question: Question, reading: Reading, unit: str | None) -> Request:
+    """Only the question names the form, but a request to round may stand anywhere."""
+    wording = _without_percentages(question.asked, reading)
+    form = next((form for form, cue in _CUES.items() if cue.search(wording)), None)
+    if is_money(unit, reading.text):
+        form = "decimal"
+    elif not form and _PROPORTION.search(wording):
+        form = "fraction"
+    tenths = _IN_TENTHS.search(wording)
+    places = _places_asked(f"{question.asked} {question.story}")
+    return Request(form, places, tenths[1] if tenths else "")
 
-    if asked == "percent":
+
+def show_answer(tree: Tree, reading: Reading, request: Request | None = None) -> ShownAnswer:
+    """Without a request, the form is that of the text's last question."""
+    if request is None:
+        question = split_questions(reading.text)[-1]
+        request = form_request(question, reading, asked_unit(question, reading))
+    value, approximate = evaluate_flagged(tree)
+
+    if request.form == "percent":
         ratio = value / 100 if _counts_in_percent(tree) else value
         if abs(ratio) <= MAX_RATIO:
-            return ShownAnswer(_decimal(ratio * 100, places, approximate) + "%", "percent", ratio)
+            percent = _decimal(ratio * 100, request.places, approximate) + "%"
+            return ShownAnswer(_in_tenths(ratio, request.tenths) or percent, "percent", ratio)
     if value.denominator == 1 and not approximate:
         return ShownAnswer(str(value), "integer", value)
-    if not approximate and places is None and asked != "decimal":
-        wanted = asked == "fraction" or _PROPORTION.search(wording)
-        if wanted or _reads_better_as_fraction(value, tree):
-            return ShownAnswer(str(value), "fraction", value)
-    return ShownAnswer(_decimal(value, places, approximate), "decimal", value)
+    may_be_fraction = not approximate and request.places is None and request.form != "decimal"
+    if may_be_fraction and (request.form == "fraction" or _reads_better_as_fraction(value, tree)):
+        return ShownAnswer(str(value), "fraction", value)
+    return ShownAnswer(_decimal(value, request.places, approximate), "decimal", value)
 
 
-def _wording(reading: Reading) -> str:
-    """The text with its stated percentages blanked, so that "what is ten percent of…" asks for none."""
-    text = reading.text
-    for quantity in reversed(reading.quantities):
+def with_unit(display: str, unit: str | None, problem: str) -> str:
+    """As a teacher writes it: 26 个, $4.50, 12 cm², 1 box."""
+    if not unit:
+        return display
+    sign = next((sign for sign, name in CURRENCIES.items() if name == unit), None)
+    amount = re.fullmatch(r"(≈ )?(-?)(\d+)(?:\.(\d+))?", display)
+    if sign and amount and (sign in problem or sign == "$"):
+        about, minus, whole, cents = amount.groups("")
+        return f"{about}{minus}{sign}{whole}{cents and '.' + cents.ljust(2, '0')}"
+    return display + " " * (unit[0] not in "°℃℉") + (singular(unit) if display == "1" else unit)
+
+
+def _without_percentages(wording: str, reading: Reading) -> str:
+    """So that "what is ten percent of…" asks for none."""
+    for quantity in reading.quantities:
         if quantity.form == "percent":
-            text = f"{text[: quantity.start]}0{text[quantity.end :]}"
-    return " ".join(normalize(text).lower().split())
+            wording = wording.replace(fold(quantity.text)[0], "0")
+    return " ".join(wording.split())
+
+
+def _in_tenths(ratio: Fraction, word: str) -> str | None:
+    """85% is 八五折 as a price, and 八成五 as a share."""
+    if not word or not 0 < ratio < 1 or (ratio * 100).denominator != 1 or ratio < Fraction(1, 10):
+        return None
+    tens, ones = ("零一二三四五六七八九"[digit] for digit in divmod(int(ratio * 100), 10))
+    ones = ones.strip("零")
+    return f"{tens}{ones}折" if word == "折" else f"{tens}成{ones}"
 
 
 def _places_asked(wording: str) -> int | None:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from solver.answer_form import ShownAnswer, show_answer
+from solver.answer_form import Request, ShownAnswer, show_answer, with_unit
 from solver.errors import Message
 from solver.expression import Number, Tree, evaluate, label, leaves, to_infix
 from solver.expression.steps import Step, steps_of
@@ -57,6 +57,7 @@ class Solution(Candidate):
     question: str = ""  # the words that ask for this answer
     unit: str | None = None
     method: Method = "model"
+    request: Request | None = None  # what the question says of the answer's form
     several: tuple["Solution", ...] = ()  # the parts, where the solution is not its own only part
 
     @property
@@ -77,9 +78,14 @@ class Solution(Candidate):
         """The answer in the form that the problem asks for: "85%", "7/12", "2.5" or "≈ 3.33"."""
         return self.show(self).text
 
+    @property
+    def display_with_unit(self) -> str:
+        """As a teacher writes it: "26 个", "$4.50" or "12 cm²"."""
+        return with_unit(self.display, self.unit, self.text)
+
     def show(self, candidate: Candidate) -> ShownAnswer:
         """This solution, or one of its alternatives, in the form that the question asks for."""
-        return show_answer(candidate.tree, self.reading)
+        return show_answer(candidate.tree, self.reading, self.request)
 
     @property
     def steps(self) -> tuple[Step, ...]:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from solver.checkpoint.folder import read_config
 from solver.checkpoint.hub import resolve_checkpoint
 from solver.errors import Message, RefusedProblem, SolverError
+from solver.exact import solve_exactly
+from solver.joint_answers import Ranked
+from solver.parts import Declined, Part, assemble, exact_parts, with_own_warning
 from solver.search.answers import Answer
 from solver.search.ranking import rank
 from solver.solution import Solution
-from solver.text import Reading
+from solver.text import MAX_CHARACTERS, Reading
+from solver.text.questions import Question, reason_to_decline, split_questions
 
 if TYPE_CHECKING:
     from solver.checkpoint.schema import SolverConfig
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
     from solver.network.model import SolverModel
 
 CHUNK = 1024  # problems encoded and sorted by length at a time
+MAX_QUESTIONS = 12
 MAX_UNKNOWN_SHARE = 0.2
 
 NO_ANSWER = Message(
@@ -34,6 +39,18 @@ UNKNOWN_WORDS = Message(
     "The model does not know many of these words or characters, so its answer is a guess.",
     "题目中有不少字词模型不认识，答案只是猜测。",
 )
+TOO_MANY_QUESTIONS = Message(
+    "too_many_questions",
+    f"The problem has more than {MAX_QUESTIONS} questions. Ask fewer at a time, or use a worksheet.",
+    f"题目超过了 {MAX_QUESTIONS} 问。请分几次问，或者使用批量求解。",
+)
+
+
+class _ForModel(NamedTuple):
+    question: Question
+    reading: Reading  # of the question's own problem
+    encoded: Encoded
+    whole: Reading  # of the text as given
 
 
 class Solver:
@@ -81,36 +98,68 @@ class Solver:
         remaining = iter(texts)
         results: list[Solution | SolverError] = []
         while chunk := list(itertools.islice(remaining, CHUNK)):
-            results += self._solve_chunk(chunk)
+            results += self._solve_chunk(chunk, model_only)
         return results
 
-    def _solve_chunk(self, texts: list[str]) -> list[Solution | SolverError]:
+    def _solve_chunk(self, texts: list[str], model_only: bool) -> list[Solution | SolverError]:
         from solver.search.predict import predict
 
-        problems = [self._read(text) for text in texts]
-        answers = iter(predict(self._model, [p for p in problems if not isinstance(p, SolverError)]))
-        return [p if isinstance(p, SolverError) else self._solution(p[0], next(answers)) for p in problems]
+        plans = [self._plan(text, model_only) for text in texts]
+        problems = [
+            (step.reading, step.encoded) for plan in plans for step in plan if isinstance(step, _ForModel)
+        ]
+        answers = iter(predict(self._model, problems))
+        outcomes = (
+            [self._ranked(step, next(answers)) if isinstance(step, _ForModel) else step for step in plan]
+            for plan in plans
+        )
+        return [assemble(parts, self.config.sure_threshold) for parts in outcomes]
 
-    def _read(self, text: str) -> tuple[Reading, Encoded] | SolverError:
+    def _plan(self, text: str, model_only: bool) -> Sequence[_ForModel | Part]:
+        """What becomes of each question: it is declined, worked out exactly, or goes to the model."""
         try:
-            reading = self._inputs.read(text)
-        except SolverError as error:
-            return error
+            if model_only or not isinstance(text, str) or len(text) > MAX_CHARACTERS:
+                reading = self._inputs.read(text)  # which refuses what is no text, or too long
+                return [self._for_model(split_questions(text)[-1], reading, reading)]
+            if exact := solve_exactly(text):
+                return exact_parts(exact, text)
+            return self._plan_questions(text)
+        except RefusedProblem as error:
+            return [Declined("", error.message)]
+
+    def _plan_questions(self, text: str) -> list[_ForModel | Part]:
+        questions = split_questions(text)
+        if len(questions) > MAX_QUESTIONS:
+            raise RefusedProblem(TOO_MANY_QUESTIONS)
+        try:
+            whole = self._inputs.read(text)
+        except (
+            RefusedProblem
+        ) as error:  # "Draw a square" has no number, but that is not what is wrong with it
+            raise RefusedProblem(reason_to_decline(questions[-1], None) or error.message) from None
+
+        steps: list[_ForModel | Part] = []
+        for question in questions:
+            try:
+                if len(questions) > 1 and (exact := solve_exactly(question.problem.text)):
+                    steps += exact_parts(exact, text)
+                    continue
+                reading = self._inputs.read(question.problem.text) if len(questions) > 1 else whole
+                if reason := reason_to_decline(question, reading):
+                    raise RefusedProblem(reason)
+                steps.append(self._for_model(question, with_own_warning(reading, question), whole))
+            except RefusedProblem as error:
+                steps.append(Declined(question.words, error.message))
+        return steps
+
+    def _for_model(self, question: Question, reading: Reading, whole: Reading) -> _ForModel:
         encoded = self._inputs.encode(reading)
         if (encoded.piece_ids == self._inputs.unknown).mean() > MAX_UNKNOWN_SHARE:
             reading = dataclasses.replace(reading, warnings=(*reading.warnings, UNKNOWN_WORDS))
-        return reading, encoded
+        return _ForModel(question, reading, encoded, whole)
 
-    def _solution(self, reading: Reading, answers: list[Answer]) -> Solution | SolverError:
+    def _ranked(self, step: _ForModel, answers: list[Answer]) -> Part:
         if not answers:
-            return RefusedProblem(NO_ANSWER)
-        best, *others = rank(answers, reading, self.config.choose_by, self.config.answer_weights)
-        return Solution(
-            tree=best.tree,
-            answer=best.answer,
-            confidence=best.confidence,
-            approximate=best.approximate,
-            sure=best.confidence >= self.config.sure_threshold and not reading.warnings,
-            reading=reading,
-            alternatives=tuple(others),
-        )
+            return Declined(step.question.words, NO_ANSWER)
+        candidates = rank(answers, step.reading, self.config.choose_by, self.config.answer_weights)
+        return Ranked(step.question, step.reading, step.whole, tuple(candidates))

@@ -66,3 +66,50 @@ def test_unknown_words_give_a_warning_and_no_certainty(tiny_checkpoint):
     solution = Solver.from_pretrained(tiny_checkpoint).solve("鹦鹉螺栖息于珊瑚礁3处")
     assert "unknown_words" in [warning.code for warning in solution.warnings]
     assert not solution.sure
+
+
+RUG = "**3.** A rug is 4 m by 3 m. (a) What is its area? (b) What is its perimeter? (2 marks)"
+
+
+def test_each_question_is_a_part_whose_numbers_point_into_the_text_as_given(solver):
+    solution = solver.solve(RUG)
+    assert [(part.answer, part.unit) for part in solution.parts] == [(12, "m²"), (14, "m")]
+    assert (solution.answer, solution.question, solution.method) == (12, "What is its area?", "model")
+    for part in solution.parts:
+        assert (part.text, part.parts) == (RUG, (part,))
+        places = {source.quantity.start for source in part.sources if source.quantity}
+        assert places == {RUG.index("4 m"), RUG.index("3 m")}
+    described = solution.to_dict()
+    assert [part["unit"] for part in described["parts"]] == ["m²", "m"]
+    assert all(part.keys() == described.keys() - {"parts"} for part in described["parts"])
+
+
+def test_a_calculation_is_exact_and_sure(solver):
+    solution = solver.solve("47÷5=□……□")
+    assert [(part.answer, part.method, part.sure) for part in solution.parts] == [
+        (9, "calculation", True),
+        (2, "calculation", True),
+    ]
+    assert [source.quantity.text for source in solution.sources] == ["47", "5"]
+    with pytest.raises(SolverError, match=r"zero|0"):
+        solver.solve("12÷0")
+
+
+def test_a_declined_question_is_named_and_the_others_are_answered(solver):
+    solution = solver.solve("Ann has 3 pens and Tom has 4. Who has more? How many pens do they have in all?")
+    [part], [warning] = solution.parts, solution.warnings
+    assert (part.answer, solution.sure, warning.code) == (7, False, "which_or_who")
+    assert "Who has more?" in warning.en
+
+
+def test_the_model_alone_answers_any_text_as_one_question(solver):
+    texts = [RUG, "36+64=", "Ann has 3 pens and Tom has 4. Who has more?"]
+    results = solver.solve_batch(texts, model_only=True)
+    assert [(result.method, len(result.parts)) for result in results] == [("model", 1)] * 3
+    with pytest.raises(SolverError, match="which"):
+        solver.solve(texts[2])
+
+
+def test_too_many_questions_are_refused(solver):
+    with pytest.raises(SolverError, match="more than 12 questions"):
+        solver.solve("Ann has 3 pens and 4 pads. " + "How many has she? " * 13)

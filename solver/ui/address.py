@@ -1,8 +1,9 @@
-"""Where the app listens."""
+"""Where the app listens, and how it reaches itself there."""
 
 import errno
 import os
 import socket
+from urllib.request import getproxies
 
 from solver.errors import SolverError
 
@@ -11,6 +12,17 @@ def default_host() -> str:
     """Loopback, except on a Hugging Face Space, whose proxy calls from outside the container."""
     on_space = os.environ.get("SYSTEM") == "spaces" and os.environ.get("SPACE_ID")
     return os.environ.get("GRADIO_SERVER_NAME") or ("0.0.0.0" if on_space else "127.0.0.1")
+
+
+def bypass_proxies(host: str) -> None:
+    """Call before importing Gradio, which calls its own address as it starts. The Hub keeps the proxy."""
+    proxies = getproxies()
+    if not proxies:
+        return
+    direct = [proxies.get("no", ""), "localhost", "127.0.0.1", "::1", host.strip("[]")]
+    for scheme, address in (proxies | {"no": ",".join(filter(None, direct))}).items():
+        # Desktops write socks://, which httpx rejects.
+        os.environ[f"{scheme}_proxy"] = address.replace("socks://", "socks5://")
 
 
 def check_address(host: str, port: int | None) -> None:

@@ -13,6 +13,23 @@ document.addEventListener("keydown", (event) => {
 // Gradio's own handler would swallow Shift+Enter.
 document.addEventListener("keypress", (event) => isEnterInBox(event) && event.stopPropagation(), true);
 
+const boxes = () => [...document.querySelectorAll(".mwp-box textarea")];
+
+window.fillBoxes = (texts) => boxes().forEach((box, n) => {
+  box.value = texts[n];
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+document.addEventListener("click", ({ target }) => target.closest?.("#clear") && fillBoxes(["", ""]), true);
+
+const markStale = () => {
+  const outcome = document.querySelector(".mwp-outcome");
+  const solved = outcome && JSON.parse(outcome.dataset.texts);
+  outcome?.classList.toggle("mwp-stale", boxes().some((box, n) => box.value !== solved[n]));
+};
+document.addEventListener("input", markStale, true);
+document.addEventListener("mwp-shown", markStale);
+
 // A screen reader hears the verdict and the answers, not both panes in full.
 const announcer = Object.assign(document.createElement("div"), { className: "mwp-spoken", role: "status" });
 document.body.append(announcer);

@@ -3,6 +3,7 @@
 from solver.expression import Number, evaluate_flagged, format_number, parse
 from solver.solution import Candidate, Solution
 from solver.text import PromptTable, default_prompt_table, read_problem
+from solver.text.questions import asked_unit, split_questions
 
 PROMPTS = PromptTable(default_prompt_table())
 
@@ -24,7 +25,9 @@ def solution(text, expression, *, confidence=0.93, sure=True, alternatives=()):
         return {"tree": tree, "answer": value, "confidence": confidence, "approximate": approximate}
 
     others = tuple(Candidate(**candidate(*other)) for other in alternatives)
-    return Solution(**candidate(expression, confidence), sure=sure, reading=reading, alternatives=others)
+    unit = asked_unit(split_questions(text)[-1], reading)
+    best = candidate(expression, confidence)
+    return Solution(**best, sure=sure, reading=reading, alternatives=others, unit=unit)
 
 
 def _label(quantity):

@@ -1,16 +1,22 @@
+import re
+
 import pytest
 
 from solver.errors import Message, RefusedProblem
 from solver.expression import parse
 from solver.ui.solve import wording
 from solver.ui.solve.agreement import trees_agree
-from solver.ui.solve.pane import solution_html
+from solver.ui.solve.pane import solution_sections
 from solver.ui.solve.results import results_html
 from tests.ui.solutions import solution
 
 ZH = "篮子里有20个梨，坏了3个，好梨占百分之几？"
 EN = "Of 20 pears 3 are bad. What percent are good?"
 REFUSAL = RefusedProblem(Message("no_number", "It has no number.", "题目里没有数。"))
+
+
+def solution_html(solved, language):
+    return "".join(solution_sections(solved, language))
 
 
 @pytest.mark.parametrize(
@@ -71,8 +77,19 @@ def test_doubt_is_said_in_words(language, sure):
     assert (wording.UNSURE_ADVICE.say(language) in html) is not sure
 
 
-def test_the_exact_value_stands_beside_a_percentage():
-    assert "Exact value 17/20" in solution_html(solution(EN, "(n0-n1)/n0"), "en")
+@pytest.mark.parametrize(
+    ("text", "expression", "note"),
+    [
+        ("Of 3 pears 2 are bad. What percent are bad?", "n1/n0", "Exact value 2/3"),
+        ("Of 3 pears 2 are bad. What fraction is bad?", "n1/n0", "≈ 0.6667"),
+        ("Of 8 pears 1 is bad. What percent are bad?", "n1/n0*100", None),
+        ("Share 9 kg among 2 bags. How much is in each?", "n0/n1", None),
+        ("3 friends share $10. How much money does each get?", "n1/n0", None),
+    ],
+)
+def test_only_a_rounded_answer_or_a_fraction_has_a_second_form_beside_it(text, expression, note):
+    html = solution_html(solution(text, expression), "en")
+    assert re.findall('class="mwp-exact">([^<]*)', html) == ([note] if note else [])
 
 
 def test_probabilities_never_round_to_certainty():

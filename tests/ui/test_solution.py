@@ -55,8 +55,6 @@ def test_the_dictionary_is_plain_json_with_exact_values():
 
 
 def test_warnings_come_in_both_languages():
-    solved = solution(
-        "Ann has 3 pens and 4 pencils. How many pens has she? How many things has she?", "n0+n1"
-    )
+    solved = solution("Juan tiene 5 manzanas y compra 3 más. ¿Cuántas tiene?", "n0+n1")
     (warning,) = solved.to_dict()["warnings"]
     assert warning.keys() == {"code", "en", "zh"}

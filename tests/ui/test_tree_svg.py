@@ -9,7 +9,9 @@ from solver.ui.solve.tree_svg import tree_svg
 
 numbers = st.builds(Number, st.fractions(-(10**7), 10**7, max_denominator=1000))
 trees = st.recursive(
-    numbers, lambda sub: st.builds(Operation, st.sampled_from("+-*/"), sub, sub), max_leaves=12
+    numbers,
+    lambda sub: st.builds(Operation, st.sampled_from(["+", "-", "*", "/", "mod", "ceil"]), sub, sub),
+    max_leaves=12,
 )
 
 
@@ -35,7 +37,9 @@ def test_boxes_stay_inside_the_picture_and_never_overlap(tree):
     boxes = [
         [float(rect.get(key)) for key in ("x", "y", "width", "height")] for rect in svg.findall(".//{*}rect")
     ]
-    assert len(boxes) == len(list(walk(tree)))
+    assert len(boxes) == sum(
+        1 if isinstance(node, Number) else 2 for node in walk(tree)
+    )  # a sign has a box too
     for x, y, width, height in boxes:
         assert 0 <= x <= float(svg.get("width")) - width
         assert 0 <= y <= float(svg.get("height")) - height

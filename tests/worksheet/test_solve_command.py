@@ -40,15 +40,15 @@ def test_json_is_all_that_standard_output_holds(solve, text):
 
 
 def test_warnings_go_to_standard_error(solve):
-    status, out, err = solve("Ann has 3 pens and Tom has 4. How many in all? How many more has Tom?")
-    assert (status, out[:7], err[:8]) == (0, "Answer:", "Warning:")
+    status, out, err = solve("Ann has 3 pens and Tom has 4. How many in all? Who has more?")
+    assert (status, out[:9], err[:8]) == (0, "Question:", "Warning:")
 
 
 def test_a_sure_answer_is_shown_with_its_working():
-    text = "Ann, who is 9, reads for 2 hours and 15 minutes. How many minutes is that?"
+    text = "Ann, who is 9, reads for 2 hours, then for 15 minutes. How many minutes is that?"
     lines = plain_report(solution(text, "n1*p60+n2")).splitlines()
     assert lines[:4] == [
-        "Answer:      135",
+        "Answer:      135 minutes",
         "Expression:  2 × 60 + 15",
         "Steps:       2 × 60 = 120",
         "             120 + 15 = 135",

@@ -1,4 +1,4 @@
-"""Model-written parallel problems, one for each of several topics of primary school. They are solved live."""
+"""Model-written parallel problems, one for each kind of homework, and one that is declined."""
 
 from typing import NamedTuple
 
@@ -20,20 +20,19 @@ EXAMPLES = (
         ),
     ),
     Example(
-        Phrase("行程", "Travel"),
+        Phrase("多问", "Two questions"),
         Phrase(
-            "两个港口相距270千米，两艘船同时从两港相向开出，一艘每小时行24千米，另一艘每小时行30千米。"
-            "几小时后两船相遇？",
-            "Two ports are 270 km apart. Two ships leave them at the same time and sail towards each other, "
-            "one at 24 km per hour and the other at 30 km per hour. After how many hours do they meet?",
+            "一块长方形菜地长12米，宽5米。（1）它的面积是多少平方米？（2）它的周长是多少米？",
+            "A rectangular garden is 12 m long and 5 m wide. (a) What is its area? "
+            "(b) What is its perimeter?",
         ),
     ),
     Example(
-        Phrase("百分数", "Percent"),
+        Phrase("余数", "Remainder"),
         Phrase(
-            "科学小组种下120粒向日葵种子，发芽率是85%。有多少粒种子发了芽？",
-            "The science club planted 120 sunflower seeds, and 85% of them sprouted. "
-            "How many seeds sprouted?",
+            "有50个鸡蛋，每6个装一盒。可以装满几盒？还剩几个？",
+            "A farmer packs 50 eggs into boxes of 6. How many boxes can she fill, "
+            "and how many eggs are left over?",
         ),
     ),
     Example(
@@ -45,18 +44,15 @@ EXAMPLES = (
         ),
     ),
     Example(
-        Phrase("单位", "Units"),
-        Phrase(
-            "一台打印机每分钟打印18页，2小时能打印多少页？",
-            "A printer prints 18 pages per minute. How many pages does it print in 2 hours?",
-        ),
+        Phrase("计算", "Calculation"), Phrase("脱式计算：960÷[(13+17)×4]", "Work out 960 ÷ ((13 + 17) × 4)")
     ),
+    Example(Phrase("方程", "Equation"), Phrase("解方程：4x+7=43", "Solve 4x + 7 = 43")),
+    Example(Phrase("换算", "Conversion"), Phrase("2.5千米=（ ）米", "Convert 2.5 km to metres")),
     Example(
-        Phrase("多余条件", "Extra number"),
+        Phrase("不能答", "Declined"),
         Phrase(
-            "9岁的乐乐烤了四十二块饼干，平均装进6个盒子里。每个盒子装多少块？",
-            "Leo, who is 9 years old, bakes forty-two biscuits and packs them equally into 6 tins. "
-            "How many biscuits go in each tin?",
+            "一个书包58元，一个笔袋17元。小雨带了80元，够不够？",
+            "A school bag costs $58 and a pencil case costs $17. Mia has $80. Does she have enough?",
         ),
     ),
 )

@@ -2,30 +2,38 @@
 
 from html import escape
 
-from solver.answer_form import show_answer
 from solver.expression import Operation, format_number
 from solver.expression.steps import ROUNDED_PLACES, round_half_up, value_text, works_in_fractions
 from solver.solution import Candidate, Solution, Source
-from solver.ui.markup import icon, lang, notice
+from solver.text.questions.unit_kinds import is_money
+from solver.ui.markup import Tone, icon, lang, notice
 from solver.ui.solve import wording
 from solver.ui.solve.tree_svg import tree_svg
 
 LONG_ANSWER = 14  # characters that fit across a phone at full size
 
 
-def solution_html(solution: Solution, language: str) -> str:
-    as_typed = solution.reading.language != language
+def solution_sections(solution: Solution, language: str) -> list[str]:
+    """One question is worked out in full. Several get their answers first, and then a section each."""
+    if solution.several:
+        sections = [("summary", _answers(solution, language))]
+        sections += [("part", _part(part, language)) for part in solution.parts]
+    else:
+        sections = [("summary", _summary(solution, language)), *_working(solution, language).items()]
+    return [f'<section class="mwp-{name}">{content}</section>' for name, content in sections]
+
+
+def _working(part: Solution, language: str) -> dict[str, str]:
+    as_typed = part.language != language
     aside = f" <small>{wording.NOT_TRANSLATED.say(language)}</small>" if as_typed else ""
-    return "".join(
-        f'<section class="mwp-{name}">{content}</section>'
-        for name, content in (
-            ("summary", _summary(solution, language)),
-            ("drawing", _heading(wording.TREE, language) + _drawing(solution, language)),
-            ("numbers", _heading(wording.PROBLEM, language, aside) + _numbers(solution, language)),
-            ("steps", _heading(wording.STEPS, language) + _steps(solution, language)),
-            ("alternatives", _heading(wording.ALTERNATIVES, language) + _alternatives(solution, language)),
-        )
-    )
+    working = {
+        "drawing": _heading(wording.TREE, language) + _drawing(part, language),
+        "numbers": _heading(wording.PROBLEM, language, aside) + _numbers(part, language),
+        "steps": _heading(wording.STEPS, language) + _steps(part, language),
+    }
+    if part.method == "model":
+        working["alternatives"] = _heading(wording.ALTERNATIVES, language) + _alternatives(part, language)
+    return working
 
 
 def _heading(phrase: wording.Phrase, language: str, aside: str = "") -> str:
@@ -33,25 +41,63 @@ def _heading(phrase: wording.Phrase, language: str, aside: str = "") -> str:
 
 
 def _summary(solution: Solution, language: str) -> str:
-    display = solution.display
-    cautions = [wording.Phrase(warning.zh, warning.en) for warning in solution.warnings]
-    if not solution.sure:
-        cautions.append(wording.UNSURE_ADVICE)
     return (
         f"<header><h2>{wording.ANSWER.say(language)}</h2>{_confidence(solution, language)}</header>"
-        f'<p class="mwp-result"><strong class="mwp-answer{" mwp-long" * (len(display) > LONG_ANSWER)}">'
-        f"{escape(display)}</strong>{_exact_value(solution, language)}</p>"
-        f'<p class="mwp-expression">{escape(_equation(solution))}</p>'
-        + "".join(notice("warning", escape(caution.say(language))) for caution in cautions)
+        f'<p class="mwp-result">{_answer(solution)}{_exact_value(solution, language)}</p>'
+        f'<p class="mwp-expression">{escape(_equation(solution))}</p>{_cautions(solution, language)}'
     )
 
 
-def _confidence(solution: Solution, language: str) -> str:
-    words = (wording.SURE if solution.sure else wording.UNSURE).say(language)
+def _answers(solution: Solution, language: str) -> str:
+    items = "".join(
+        f'<li>{_question(part)}<p class="mwp-result">{_answer(part)}{_exact_value(part, language)}'
+        f"{_confidence(part, language)}</p></li>"
+        for part in solution.parts
+    )
+    heading = wording.ANSWERS if len(solution.parts) > 1 else wording.ANSWER
+    return f"<h2>{heading.say(language)}</h2><ol>{items}</ol>{_cautions(solution, language)}"
+
+
+def _part(part: Solution, language: str) -> str:
+    working = {
+        name: f'<div class="mwp-{name}">{html}</div>' for name, html in _working(part, language).items()
+    }
+    del working["drawing"]
     return (
-        f'<span class="mwp-confidence mwp-{"good" if solution.sure else "warning"}">'
-        f"{icon('good' if solution.sure else 'warning')}{words} · {_probability(solution.confidence)}</span>"
+        f'{_question(part, "h3")}<p class="mwp-expression">{escape(_equation(part))}</p>'
+        f"{_drawing(part, language)}{working.pop('steps')}"
+        f"<details><summary>{wording.MORE.say(language)}</summary>{''.join(working.values())}</details>"
     )
+
+
+def _question(part: Solution, tag: str = "p") -> str:
+    return f'<{tag} class="mwp-question" {lang(part.language)}>{escape(part.question)}</{tag}>'
+
+
+def _answer(part: Solution) -> str:
+    """A unit after the number is set smaller."""
+    written = part.display_with_unit
+    number = part.display if written.startswith(part.display) else written
+    unit = f"<small>{escape(written.removeprefix(number))}</small>" if written != number else ""
+    long = " mwp-long" * (len(number) > LONG_ANSWER)
+    return f'<strong class="mwp-answer{long}" {lang(part.language)}>{escape(number)}{unit}</strong>'
+
+
+def _cautions(solution: Solution, language: str) -> str:
+    cautions = [wording.Phrase(warning.zh, warning.en) for warning in solution.warnings]
+    if not all(part.sure for part in solution.parts):
+        cautions.append(wording.UNSURE_ADVICE)
+    return "".join(notice("warning", escape(caution.say(language))) for caution in cautions)
+
+
+def _confidence(part: Solution, language: str) -> str:
+    if part.method == "model":
+        verdict = wording.SURE if part.sure else wording.UNSURE
+        words = f"{verdict.say(language)} · {_probability(part.confidence)}"
+    else:
+        words = wording.EXACT_METHODS[part.method].say(language)
+    tone: Tone = "good" if part.sure else "warning"
+    return f'<span class="mwp-confidence mwp-{tone}">{icon(tone)}{words}</span>'
 
 
 def _probability(probability: float) -> str:
@@ -60,15 +106,22 @@ def _probability(probability: float) -> str:
     return "&lt;1%" if percent < 1 else "&gt;99%" if percent > 99 else f"{percent}%"
 
 
-def _exact_value(solution: Solution, language: str) -> str:
-    if solution.approximate:
+def _exact_value(part: Solution, language: str) -> str:
+    """Beside a rounded answer stands its exact value, and beside a fraction its decimal."""
+    shown = part.show(part)
+    if part.approximate:
         note = wording.APPROXIMATE.say(language)
-    elif solution.display != str(solution.answer):
-        note = f"{wording.EXACT_VALUE.say(language)} {solution.answer}"
-    elif solution.answer.denominator == 1:
+    elif is_money(part.unit, part.text):
         return ""
-    elif "/" in (decimal := format_number(solution.answer)):
-        note = f"≈ {round_half_up(solution.answer, ROUNDED_PLACES)}"
+    elif shown.text.startswith("≈"):
+        percent = shown.form == "percent"
+        note = (
+            f"{wording.EXACT_VALUE.say(language)} {shown.meaning if percent else format_number(part.answer)}"
+        )
+    elif shown.form != "fraction":
+        return ""
+    elif "/" in (decimal := format_number(part.answer)):
+        note = f"≈ {round_half_up(part.answer, ROUNDED_PLACES)}"
     else:
         note = f"= {decimal}"
     return f' <span class="mwp-exact">{note}</span>'
@@ -108,9 +161,10 @@ def _numbers(solution: Solution, language: str) -> str:
         for kind, meaning, group in (("used", wording.USED, used), ("unused", wording.UNUSED, unused))
         if group
     ]
-    key += [_outside_number(source, language) for source in solution.sources if source.origin != "text"]
+    if solution.method == "model":
+        key += [_outside_number(source, language) for source in solution.sources if source.origin != "text"]
     return (
-        f'<p class="mwp-problem" {lang(solution.reading.language)}>{marked}</p>'
+        f'<p class="mwp-problem" {lang(solution.language)}>{marked}</p>'
         f'<ul class="mwp-key">{"".join(key)}</ul>'
     )
 
@@ -144,7 +198,7 @@ def _alternatives(solution: Solution, language: str) -> str:
 
 def _alternative(candidate: Candidate, solution: Solution) -> str:
     return (
-        f"<li><b>{escape(show_answer(candidate.tree, solution.reading).text)}</b> "
+        f"<li><b>{escape(solution.show(candidate).text)}</b> "
         f'<span class="mwp-working">{escape(candidate.expression)}</span> '
         f'<span class="mwp-bar" aria-hidden="true"><i style="width:{candidate.confidence:.1%}"></i></span>'
         f'<span class="mwp-chance">{_probability(candidate.confidence)}</span></li>'

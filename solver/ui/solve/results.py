@@ -1,18 +1,21 @@
 """What the two boxes lead to: a line that compares the outcomes, and a pane for each language."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
+from html import escape
 
 from solver.errors import RefusedProblem, SolverError
 from solver.solution import Solution
 from solver.ui.markup import Tone, bilingual, lang, notice
 from solver.ui.solve import wording
 from solver.ui.solve.agreement import answers_agree, trees_agree
-from solver.ui.solve.pane import solution_html
+from solver.ui.solve.pane import solution_sections
 from solver.ui.solve.wording import LANGUAGES, Phrase
 
 Outcome = Solution | SolverError
 
 INVITATION_HTML = f'<p class="mwp-invitation">{bilingual(wording.INVITATION)}</p>'
+OFFLINE_HTML = notice("error", bilingual(wording.OFFLINE), "mwp-offline")
 
 
 def results_html(outcomes: Mapping[str, Outcome]) -> str:
@@ -22,8 +25,16 @@ def results_html(outcomes: Mapping[str, Outcome]) -> str:
     (outcome,) = outcomes.values()
     if isinstance(outcome, SolverError):
         return _verdict("error", _reason(outcome))
-    panes = _panes(dict.fromkeys(LANGUAGES, outcome), first=outcome.reading.language)
+    panes = _panes(dict.fromkeys(LANGUAGES, outcome), first=outcome.language)
     return _verdict("info", wording.ONE_PROBLEM) + panes
+
+
+def for_boxes(texts: Sequence[str], html: str) -> str:
+    """page.js marks a result as stale whenever the boxes no longer hold the texts that it is for."""
+    return (
+        f'<div class="mwp-outcome" data-texts="{escape(json.dumps(texts))}">'
+        f"{notice('warning', bilingual(wording.STALE), 'mwp-stale-note')}{html}</div>"
+    )
 
 
 def model_failure_html(error: SolverError) -> str:
@@ -37,7 +48,9 @@ def _comparison(first: Outcome, second: Outcome) -> tuple[Tone, Phrase]:
         return "info", wording.NOT_COMPARED
     if not answers_agree(first, second):
         return "warning", wording.DISAGREE
-    return "good", wording.ALL_AGREE if trees_agree(first.tree, second.tree) else wording.ANSWERS_AGREE
+    pairs = zip(first.parts, second.parts, strict=True)
+    same_trees = all(trees_agree(one.tree, other.tree) for one, other in pairs)
+    return "good", wording.ALL_AGREE if same_trees else wording.ANSWERS_AGREE
 
 
 def _verdict(tone: Tone, phrase: Phrase) -> str:
@@ -52,16 +65,21 @@ def _reason(error: SolverError) -> Phrase:
 
 def _panes(outcomes: Mapping[str, Outcome], first: str) -> str:
     """On a phone the panes are stacked, and `first` comes on top."""
-    panes = "".join(_pane(outcomes[language], language) for language in LANGUAGES)
-    return f'<div class="mwp-panes mwp-{first}-first">{panes}</div>'
-
-
-def _pane(outcome: Outcome, language: str) -> str:
-    if isinstance(outcome, SolverError):
-        kind, content = "mwp-refused", notice("error", bilingual(_reason(outcome)))
-    else:
-        kind, content = "mwp-solved", solution_html(outcome, language)
-    return (
-        f'<article id="pane-{language}" class="mwp-pane {kind}" {lang(language)} '
-        f'aria-label="{wording.LANGUAGE_NAME.say(language)}">{content}</article>'
-    )
+    solved = {
+        language: solution_sections(outcome, language)
+        for language, outcome in outcomes.items()
+        if isinstance(outcome, Solution)
+    }
+    panes = ""
+    for language in LANGUAGES:
+        outcome = outcomes[language]
+        if isinstance(outcome, SolverError):
+            kind, content = "mwp-refused", notice("error", bilingual(_reason(outcome)))
+        else:
+            kind, content = "mwp-solved", "".join(solved[language])
+        panes += (
+            f'<article id="pane-{language}" class="mwp-pane {kind}" {lang(language)} '
+            f'aria-label="{wording.LANGUAGE_NAME.say(language)}">{content}</article>'
+        )
+    rows = max(map(len, solved.values()), default=1)
+    return f'<div class="mwp-panes mwp-{first}-first" style="--rows:{rows}">{panes}</div>'

@@ -1,5 +1,6 @@
 """The Solve tab and the /solve endpoint."""
 
+import json
 import re
 from functools import partial
 from typing import Any
@@ -11,8 +12,8 @@ from solver.ui.markup import bilingual
 from solver.ui.models import ModelShelf
 from solver.ui.solve import wording
 from solver.ui.solve.examples import EXAMPLES
-from solver.ui.solve.results import INVITATION_HTML, model_failure_html, results_html
-from solver.ui.solve.wording import LANGUAGES, Phrase
+from solver.ui.solve.results import INVITATION_HTML, OFFLINE_HTML, for_boxes, model_failure_html, results_html
+from solver.ui.solve.wording import LANGUAGES
 
 # Single problems have a queue of their own, so they never wait behind a worksheet.
 SOLVING: dict[str, Any] = {"concurrency_id": "solve", "concurrency_limit": 4}
@@ -22,10 +23,10 @@ def solve_boxes(shelf: ModelShelf, zh: str | None, en: str | None, model: str | 
     filled = {box: text for box, text in zip(LANGUAGES, (zh, en), strict=True) if text and text.strip()}
     texts = filled or {"en": ""}  # the reader words the refusal of an empty problem
     try:
-        solver = shelf.get(model)
+        html = results_html(dict(zip(texts, shelf.get(model).solve_batch(texts.values()), strict=True)))
     except SolverError as error:
-        return model_failure_html(error)
-    return results_html(dict(zip(texts, solver.solve_batch(list(texts.values())), strict=True)))
+        html = model_failure_html(error)
+    return for_boxes([zh or "", en or ""], html)
 
 
 def build_solve_tab(shelf: ModelShelf) -> None:
@@ -39,15 +40,13 @@ def build_solve_tab(shelf: ModelShelf) -> None:
             solve = gr.Button(str(wording.SOLVE), variant="primary", elem_id="solve")
             clear = gr.Button(str(wording.CLEAR), elem_id="clear")
             model = _model_picker(shelf)
+        gr.HTML(OFFLINE_HTML, elem_id="offline", apply_default_css=False, js_on_load=None)
         results = gr.HTML(
             INVITATION_HTML,
             elem_id="results",
             apply_default_css=False,
             js_on_load="watch('value', () => element.dispatchEvent(new Event('mwp-shown', {bubbles: true})))",
         )
-
-    def solve_example(problem: Phrase, model: str) -> tuple[str, str, str]:
-        return *problem, solve_boxes(shelf, *problem, model)
 
     def solve_again(zh: str | None, en: str | None, model: str) -> str:
         return solve_boxes(shelf, zh, en, model) if zh or en else INVITATION_HTML
@@ -61,9 +60,11 @@ def build_solve_tab(shelf: ModelShelf) -> None:
     solve.click(partial(solve_boxes, shelf), [*boxes, model], results, **event)
     slow_event: dict[str, Any] = event | {"show_progress": "minimal"}
     model.change(solve_again, [*boxes, model], results, **slow_event)
-    clear.click(lambda: ("", "", INVITATION_HTML), None, [*boxes, results], **event)
+    # The boxes are filled and emptied in the browser, so that no late reply overwrites what is typed next.
+    clear.click(None, None, results, js=f"() => {json.dumps(INVITATION_HTML)}")
     for button, example in zip(examples, EXAMPLES, strict=True):
-        button.click(partial(solve_example, example.problem), model, [*boxes, results], **event)
+        button.click(None, js=f"() => fillBoxes({json.dumps(example.problem)})")
+        button.click(partial(solve_boxes, shelf, *example.problem), model, results, **event)
 
 
 def add_solve_endpoint(shelf: ModelShelf) -> None:

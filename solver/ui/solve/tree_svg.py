@@ -22,6 +22,7 @@ MIN_BOX_WIDTH = 36
 GAP = 10
 FORK_DROP = 50  # from the top of a box to the centre of its operator
 FORK_RADIUS = 12
+LONG_FORK_RADIUS = 21  # half the width of a sign such as mod
 FORK_WIDTHS = (88, 68, 48)  # the least; a tree gets the roomiest with which it fits a phone
 PHONE_WIDTH = 310
 CORNER = 9
@@ -68,7 +69,7 @@ def _place(node: Tree, fractions: bool, fork_width: int) -> _Placed:
         return _Placed(node, text, tooltip, [(-half, half)])
     left, right = _place(node.left, fractions, fork_width), _place(node.right, fractions, fork_width)
     touching = max(a[1] - b[0] for a, b in zip(left.outline, right.outline, strict=False))
-    spread = max(touching + GAP, fork_width) / 2
+    spread = max(touching + GAP, fork_width, 2 * (_half_fork(node.operator) + CORNER)) / 2
     outline = [(-half, half)]
     for a, b in zip_longest(left.outline, right.outline):
         edges = [edge - spread for edge in a or ()] + [edge + spread for edge in b or ()]
@@ -96,7 +97,7 @@ def _draw(placed: _Placed, x: float, y: float, mark_origins: bool, is_root: bool
         kind = "mwp-known" if mark_origins and node.origin != "text" else "mwp-given"
     else:
         kind = "mwp-root" if is_root else "mwp-worked"
-        yield _fork(OPERATORS[node.operator].sign, x, y, placed.spread)
+        yield _fork(node.operator, x, y, placed.spread)
     dashes = ' stroke-dasharray="4 3"' if kind == "mwp-known" else ""
     tooltip = f"<title>{escape(placed.tooltip)}</title>" if placed.tooltip else ""
     yield (
@@ -108,18 +109,24 @@ def _draw(placed: _Placed, x: float, y: float, mark_origins: bool, is_root: bool
         yield from _draw(child, x + side * placed.spread, y + LEVEL_HEIGHT, mark_origins)
 
 
-def _fork(symbol: str, x: float, y: float, spread: float) -> str:
-    centre = y + FORK_DROP
+def _half_fork(operator: str) -> int:
+    return LONG_FORK_RADIUS if len(OPERATORS[operator].sign) > 1 else FORK_RADIUS
+
+
+def _fork(operator: str, x: float, y: float, spread: float) -> str:
+    centre, half = y + FORK_DROP, _half_fork(operator)
     path = f"M{x:g} {y + BOX_HEIGHT:g}V{centre - FORK_RADIUS:g}"
     for side in (-1, 1):
         path += (
-            f"M{x + side * FORK_RADIUS:g} {centre:g}H{x + side * (spread - CORNER):g}"
+            f"M{x + side * half:g} {centre:g}H{x + side * (spread - CORNER):g}"
             f"q{side * CORNER} 0 {side * CORNER} {CORNER}V{y + LEVEL_HEIGHT:g}"
         )
     return (
-        f'<g class="mwp-fork"><path d="{path}" fill="none" stroke="currentColor"/>'
-        f'<circle cx="{x:g}" cy="{centre:g}" r="{FORK_RADIUS}" fill="none" stroke="currentColor"/>'
-        f"{_text(symbol, x, centre - 1)}</g>"
+        f'<g class="mwp-fork{" mwp-long-sign" * (half > FORK_RADIUS)}">'
+        f'<path d="{path}" fill="none" stroke="currentColor"/>'
+        f'<rect x="{x - half:g}" y="{centre - FORK_RADIUS:g}" width="{2 * half}" height="{2 * FORK_RADIUS}" '
+        f'rx="{FORK_RADIUS}" fill="none" stroke="currentColor"/>'
+        f"{_text(OPERATORS[operator].sign, x, centre - 1)}</g>"
     )
 
 

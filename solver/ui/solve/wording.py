@@ -31,12 +31,19 @@ INVITATION = Phrase(
 )
 
 ANSWER = Phrase("答案", "Answer")
+ANSWERS = Phrase("答案", "Answers")
 SURE = Phrase("有把握", "Confident")
 UNSURE = Phrase("没有把握", "Not sure")
 UNSURE_ADVICE = Phrase(
     "模型对这个答案没有把握，它可能是错的。请核对下面的步骤。",
     "The model is not sure of this answer, and it may be wrong. Please check the steps below.",
 )
+EXACT_METHODS = {
+    "calculation": Phrase("精确计算", "Calculated exactly"),
+    "equation": Phrase("精确求解", "Solved exactly"),
+    "conversion": Phrase("精确换算", "Converted exactly"),
+}
+MORE = Phrase("这一问的更多信息", "More about this answer")
 EXACT_VALUE = Phrase("精确值", "Exact value")
 APPROXIMATE = Phrase("含有开不尽的方根，这是近似值", "Approximate: it involves an irrational root")
 TREE = Phrase("表达式树", "Expression tree")
@@ -65,5 +72,14 @@ ONE_PROBLEM = Phrase(
     "One solution, worded in both languages. The problem is not translated.",
 )
 MODEL_FAILED = Phrase("无法使用这个模型，请换一个。", "This model cannot be used. {}")
+STALE = Phrase(
+    "题目已改动，下面是改动前的结果。请重新求解。",
+    "The problem has changed. Press Solve to update this result.",
+)
+OFFLINE = Phrase(
+    "连不上服务器，这道题没有求解。输入的内容还在，请检查网络后再试。",
+    "The server could not be reached, so nothing was solved. Your text is kept: "
+    "check the network and try again.",
+)
 NOT_SOLVED = Phrase("这道题无法求解。", "This problem was not solved.")
 NEITHER_SOLVED = Phrase("两道题都无法求解。", "Neither problem was solved.")

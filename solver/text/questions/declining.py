@@ -1,0 +1,170 @@
+"""The kinds of question whose answer is no number, or cannot be worked out from the text."""
+
+import re
+
+from solver.errors import Message
+from solver.text.questions.clauses import BLANK, EN_COMMAND, EN_HOW_MUCH, ZH_HOW_MUCH, asks_to_draw
+from solver.text.questions.splitting import Question
+from solver.text.reading import Reading
+
+YES_NO = Message(
+    "yes_no",
+    "I can't answer a yes-or-no question. Ask for the amount that decides it, such as the total cost.",
+    "不能回答“够不够”“对不对”这类是非题。可以改问用来判断的那个数，比如“一共要多少元”。",
+)
+CHOICE = Message(
+    "which_or_who",
+    "I can't answer a “which” or “who” question. Ask for each amount, or for the difference between them.",
+    "不能回答“谁”“哪个”这类问题。可以改问各是多少，或者相差多少。",
+)
+CLOCK = Message(
+    "clock_or_date",
+    "I can't answer with a clock time or a date. Ask for a length of time, such as a number of minutes.",
+    "不能回答时刻或日期。可以改问经过的时间，比如“一共用了多少分钟”。",
+)
+DRAWING = Message(
+    "drawing",
+    "I can't draw, colour or measure. Ask for a number, such as a length or an area.",
+    "不能画图、涂色或测量。可以改问一个数，比如长度或面积。",
+)
+IN_WORDS = Message(
+    "in_words",
+    "I can't explain, list, order or answer in words. Ask a question whose answer is a number.",
+    "不能说理、列举、排序或用文字作答。请问一个答案是数的问题。",
+)
+MISSING_FIGURE = Message(
+    "missing_figure",
+    "This needs a picture or a table that I can't see. Type its numbers into the problem.",
+    "这道题要用到图或表，但这里看不到。请把图表里的数写进题目。",
+)
+MISSING_FACTS = Message(
+    "missing_facts",
+    "A fact seems to be missing, so this can't be worked out. Check that the whole problem is there.",
+    "题目似乎缺少条件，算不出来。请检查题目是否完整。",
+)
+
+_ASKS_NUMBER = re.compile(rf"{ZH_HOW_MUCH}|{BLANK}|求|算出|{EN_HOW_MUCH}|\bwhat\b|\b{EN_COMMAND}")
+_CLOCK = re.compile(
+    r"几点(?!就)|几时几分(?![钟到]?$)|(?:是|午|晚上|早上|在)几时(?!间)|星期几|周几|几月(?!份?的)|几号"
+    r"|月几日|什么时刻|哪一?[天年]是"
+    r"|(?<!after )(?<!in )\bwhat (?:time|day|date|month)\b(?! (?:period|interval))"
+    r"|\bwhich day of the week|\bwhat(?:'s| is| was| will be) the (?:date|time(?: now)?\W*$)"
+)
+_WHEN = re.compile(r"几时|什么时[间候]|何时|^\W*when\b")
+_HAS_CLOCK = re.compile(
+    r"\d:\d\d|\d ?[ap]\.?m\b|o'clock|\bnoon|\b(?:half|quarter) (?:past|to)\b|[午晨上]\d+[时点]"
+    r"|\d[时点](?:\d+分|半)|\d点"
+    r"|\d月\d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|\b(?:january|february|march|april|june|july"
+    r"|august|\w+[mo]ber) \d"
+)
+_CHOICE = re.compile(
+    r"谁|哪(?!一?年)|^\W*(?:(?:and|so|in|at|on|for|during|from) )?(?:which|who|whose|where)\b"
+)
+_CHOOSES_NUMBER = re.compile(
+    r"我是谁|哪个数|\bwhich (?:\w+ )?number\b(?! is (?:\w+er|the \w+est))|\bwho am i"
+)
+_YES_NO = re.compile(
+    r"吗\W*$|([够能对会是可])不\1|能否|是否|有没有|得[下完到]\W*$"
+    r"|^\W*(?:(?:and|so) )?(?:is|are|was|were|do|does|did|can|could|will|would|has|have|should)\b.*\?"
+    r"|\btrue or false"
+)
+_IN_WORDS = re.compile(
+    r"提出?.{0,6}问题|为什么|说一?说|说明理由|怎[样么](?:[租买安]|走)|哪些|什么(?:图形|形状|方向|三角形)"
+    r"|^\W*(?:explain|describe|why|list|name the|(?:write|make up) an? (?:\w+ )?(?:problem|story|question))\b"
+    r"|\bwhat (?:shape|kind|type|colou?r|direction)\b"
+)
+_ORDERS_OR_SPELLS = re.compile(
+    r"比较.{0,12}大小|从[大小]到[大小].{0,4}排[列一序].{0,3}(?::|\W*$)|读作|[填写]上?\W{0,2}[<>]|○"
+    r"|\b(?:put|arrange|write|order|sort)\b.{0,40}\b(?:in order|ascending|descending"
+    r"|(?:small|larg|great|lea)\w+ to)\b|\bin words\b|^compare\b"
+)
+_PICTURE = (
+    r"(?:picture|figure|diagram|graph|chart|table|pictogra\w+|number line|shape|grid|drawing|image|plot|map"
+    r"|timetable|clock)"
+)
+_FIGURE = re.compile(
+    r"[如看见][下右左上]?[图表](?![书画])|[下右左]图|下表|(?<![地计面意])图中"
+    r"|[下右左上]面的?.{0,4}[图表]|根据.{0,4}[图表]|观察.{0,4}图|阴影|涂色部分"
+    rf"|\b{_PICTURE}s? (?:below|above|shown|opposite|shows)\b"
+    rf"|\b(?:shown|pictured) (?:below|above|here|in the)\b|\bas shown\b"
+    rf"|\b(?:look at|use|using|see|study|read|according to) the (?:\w+ )?{_PICTURE}\b"
+    rf"|\b(?:in|from) the (?:figure|diagram|graph|chart)\b"
+    rf"|\b(?:following|this) (?:\w+ )?(?:figure|diagram|graph|chart)\b|\bshaded (?:area|region|part)"
+)
+_MIN_NUMBERS_OF_A_TYPED_FIGURE = 2
+
+# Words that bring a number of their own, or make one number enough.
+_IMPLIES_NUMBER = re.compile(
+    r"[正圆倍半双对腿脚轮角数周年楼层锯剪段率折相同最环排握赛结摸]|面积|上学|一样|平均|星期"
+    r"|比.*(?:分之|比)|[%/:=+*×÷]"
+    r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|same|twice|doubl|tripl|half|halv|dozen|pair|couple"
+    r"|leg|wheel|feet|hand"
+    r"|finger|eye|ear|wing|week|daily|year|number|integer|angle|cut|round|both|digit|factor|multiple"
+    r"|coin|penn|nickel"
+    r"|dime|quarter|another|as (?:many|much))"
+)
+# What is asked for, and what a story must then mention.
+_MUST_MENTION = [
+    (re.compile(asked), re.compile(mentioned))
+    for asked, mentioned in (
+        (r"(?:多少|几)(?:元|钱)", r"[元角分块毛钱万币¥$]|\d.*\d.*\d"),
+        (r"(?:多少|几)岁|年龄是", r"[岁年龄]"),
+        (r"(?:多少|几)(?:千克|克|吨)|多重", r"[克吨斤重磅两gt]"),
+        (r"\bhow old\b", r"\b(?:old|young|age|year|born|month|birthday|turn)"),
+        (
+            r"\bhow much\b.*\b(?:cost|pay|change)\b",
+            r"[$£€¥₹¢]|\d ?[pc]\b|dollar|cent|pound|pence|penn|euro|yuan|rupee|rs\b|cost|pa[iy]|price"
+            r"|buck|charg|sp[e]n[dt]|\d.*\d.*\d",
+        ),
+    )
+]
+
+
+def reason_to_decline(question: Question, reading: Reading | None) -> Message | None:
+    """`reading` is that of the question's problem, or None if it could not be read."""
+    numbers = len(reading.quantities) if reading else 0
+    asked, whole = question.asked, question.problem.folded
+    if _CLOCK.search(asked) and not re.search(rf"多少|{EN_HOW_MUCH}", asked):
+        return CLOCK
+    if (
+        _WHEN.search(asked)
+        and _HAS_CLOCK.search(question.story)
+        and not re.search(rf"多少|经过|[了用要需行]几时|几时后|{EN_HOW_MUCH}", asked)
+    ):
+        return CLOCK
+    if not _ASKS_NUMBER.search(asked):
+        if asks_to_draw(asked):
+            return DRAWING
+        if _CHOICE.search(asked) and not _CHOOSES_NUMBER.search(asked):
+            return CHOICE
+        if _YES_NO.search(asked):
+            return CHOICE if re.search(r"还是|\w+er or\b", asked) else YES_NO
+    if _IN_WORDS.search(asked) and not re.search(rf"多少|几|{EN_HOW_MUCH}", asked):
+        return IN_WORDS
+    if _ORDERS_OR_SPELLS.search(whole) and not _ASKS_NUMBER.search(re.sub(BLANK, "", asked)):
+        return IN_WORDS
+    typed_in = numbers >= _MIN_NUMBERS_OF_A_TYPED_FIGURE and re.search(r"\d", question.story)
+    if not typed_in and _FIGURE.search(whole):
+        return MISSING_FIGURE
+    if re.search(r"阴影|\bshaded", asked) and not re.search(r"阴影|shade", question.story):
+        return MISSING_FIGURE
+    return MISSING_FACTS if reading and _lacks_facts(question, reading) else None
+
+
+def _lacks_facts(question: Question, reading: Reading) -> bool:
+    whole = question.problem.folded
+    if (
+        len(reading.quantities) == 1
+        and not reading.prompts
+        and question.story
+        and not _IMPLIES_NUMBER.search(whole)
+    ):
+        return True
+    for asked, mentioned in _MUST_MENTION:
+        if (match := asked.search(question.asked)) and not mentioned.search(
+            question.story
+            + question.asked[: match.start()]
+            + re.sub(r"cost|pay", "", question.asked[match.start() + 8 :])
+        ):
+            return True
+    return False
