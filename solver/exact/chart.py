@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-Rules = Mapping[str, Mapping[str, Callable[..., Any] | None]]  # an action of None passes its one value on
+Rules = dict[str, dict[str, Callable[..., Any] | None]]  # an action of None passes its one value on
 
 
 @cache

@@ -48,7 +48,8 @@ def _shared_out(known: Tree, asked: Sequence[Measure], language: str) -> Exact:
     targets = sorted((units[measure] for measure in asked), key=lambda unit: -unit.size)
     if len(set(targets)) < len(targets):
         raise RefusedProblem(refusals.SEVERAL_UNKNOWNS)
-    rest, trees = _in_unit(known, units, targets[-1]), {}
+    rest = _in_unit(known, units, targets[-1])
+    trees: dict[Unit, Tree] = {}
     for target in targets[:-1]:
         rate = constant(target.size / targets[-1].size)
         trees[target], rest = Operation("floor", rest, rate), Operation("mod", rest, rate)

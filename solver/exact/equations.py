@@ -39,14 +39,14 @@ def _undo(side: Tree, other: Tree) -> Tree | None:
         inner, known = (side.left, side.right) if on_left else (side.right, side.left)
         if side.operator == "/" and isinstance(other, Operation) and other.operator == "/":  # a proportion
             across, beside = (other.left, other.right) if on_left else (other.right, other.left)
-            other = Operation("/", Operation("*", known, across), beside)
+            undone = Operation("/", Operation("*", known, across), beside)
         elif on_left or side.operator in "+*":
-            other = Operation(_INVERSE[side.operator], other, known)
+            undone = Operation(_INVERSE[side.operator], other, known)
         else:
-            other = Operation(side.operator, known, other)
-        if other.operator == "/" and evaluate(other.right) == 0:
+            undone = Operation(side.operator, known, other)
+        if undone.operator == "/" and evaluate(undone.right) == 0:
             return None
-        side = inner
+        side, other = inner, undone
     return other
 
 

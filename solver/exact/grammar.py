@@ -91,9 +91,8 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "operand DE power FOLD?": binary("*"),
         "operand DISCOUNT NUMBER": binary("*"),
         "operand EACH amount": binary("*"),
-        "operand EACH amount JOINED": lambda count, item, operator: (
-            Operation("*", count, item) if operator == "+" else Operation("^", item, count)
-        ),
+        "operand EACH amount JOINED": phrases.repeated,
+        "operand EACH amount JOINED? DE RESULT": lambda a, b, *rest: phrases.repeated(a, b, rest[-1]),
         "operand others DE RESULT": lambda first, rest, operator: combined(operator, [first, *rest]),
         "operand others JOINED": lambda first, rest, operator: combined(operator, [first, *rest]),
         "operand others DE? AVERAGE": lambda first, rest: phrases.average([first, *rest]),
@@ -103,9 +102,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "operand OVER operand DE RESULT": closed("/"),
         "operand INTO operand DE RESULT": lambda a, b, result: closed("/")(b, a, result),
         "operand AND operand DE RATIO": binary("/"),
-        "operand DE RESULT": lambda tree, result: (  # 2/5的商, or 8个25相加的和
-            tree if result == "+" and named(tree, "*") else named(tree, result)
-        ),
+        "operand DE RESULT": named,
         "THAN product MORE power DE NUMBER_WORD?": changed,
     },
     "others": {
@@ -199,7 +196,11 @@ _EQUATIONS: Rules = {  # each is the list of its sides
 }
 
 _QUESTIONS: Rules = {
-    "targets": {"UNIT": _listed, "targets AND? UNIT": _appended},
+    "targets": {
+        "UNIT": _listed,
+        "UNIT OPEN UNIT CLOSE": lambda units, _: [units],
+        "targets AND? UNIT": _appended,
+    },
     "asks": {"EQUALS? WHAT": _word, "EQUALS? BLANK": _word, "EQUALS": _word},
     "commons": {
         "COMMON": _listed,
@@ -223,10 +224,11 @@ _QUESTIONS: Rules = {
     "subject": {"FORM? side": _last},
     "task": {
         "side EQUALS amount COMMA? REMAINDER EQUALS? amount": tasks.with_remainder,
-        "side COMMA? DE? QUOTIENT EQUALS? amount COMMA? REMAINDER EQUALS? amount": tasks.with_remainder,
+        "side COMMA? DE? QUOTIENT EQUALS? amount STOP? REMAINDER EQUALS? amount": tasks.with_remainder,
         "side aside? QUOTIENT AND REMAINDER": lambda tree, *_: tasks.divided(tree),
         "QUOTIENT AND REMAINDER aside? side": lambda *found: tasks.divided(found[-1]),
-        "REMAINDER aside side": lambda _, tree: tasks.remainder(tree),
+        "THE_REMAINDER aside side": lambda _, tree: tasks.remainder(tree),
+        "REMAINDER aside side": lambda _, tree: tasks.divided(tree),
         "side DE REMAINDER": tasks.remainder,
         "side aside? REMAINDER WHAT": lambda tree, *_: tasks.remainder(tree),
         "side aside? THE_REMAINDER": lambda tree, *_: tasks.remainder(tree),
@@ -238,6 +240,8 @@ _QUESTIONS: Rules = {
         "WHAT targets IN phrase": lambda _, targets, tree: tasks.converted(tree, targets),
         "WHAT targets EQUALS phrase": lambda _, targets, tree: tasks.converted(tree, targets),
         "WHAT targets AS phrase": lambda _, targets, tree: tasks.converted(tree, targets),
+        "AS targets aside phrase": lambda targets, _, tree: tasks.converted(tree, targets),
+        "WHAT targets phrase EQUALS": lambda _, targets, tree: tasks.converted(tree, targets),
         "side AS AS? SCALE": tasks.in_scale,
         "side EQUALS unknown SCALE": lambda tree, _, scale: tasks.in_scale(tree, scale),
         "side rounding? ABOUT unknown SCALE": lambda *found: tasks.in_scale(found[0], found[-1], True),
@@ -257,6 +261,7 @@ _QUESTIONS: Rules = {
         "given AT_THAT? COMMA? FIND? phrase": lambda given, tree: tasks.with_values(tree, given),
         "task aside? rounding CLOSE?": lambda task, *rest: tasks.rounded(task, rest[-1]),
         "task aside? style CLOSE?": lambda task, *rest: tasks.in_form(task, rest[-1]),
+        "task aside? QUOTIENT AND REMAINDER": None,
         "task DANGLING": None,
     },
     "filler": {  # what may stand before, between and after tasks

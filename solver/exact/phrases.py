@@ -123,6 +123,11 @@ def combined(operator: str, items: Sequence[Tree]) -> Tree | None:
     return fold(operator, items)
 
 
+def repeated(count: Tree, item: Tree, operator: str) -> Tree | None:
+    """3个5的和 is 3 × 5, and 3个5的积 is 5³."""
+    return {"+": Operation("*", count, item), "*": Operation("^", item, count)}.get(operator)
+
+
 def with_their(operator: str, reverse: bool = False) -> Callable[[Tree, str], Tree | None]:
     """12与8的和除以它们的差."""
 

@@ -114,7 +114,7 @@ def _is_lone_number(found: _Found) -> bool:
 def _with_dangling(tokens: Sequence[Token]) -> list[dict[str, object]]:
     """Mark each = that waits for its answer. In a row such as "3+4= 5+6=", all of them do."""
     kinds = [token.kinds for token in tokens]
-    last = next((some for some in reversed(kinds) if "BETWEEN" not in some), {})
+    last: dict[str, object] = next((some for some in reversed(kinds) if "BETWEEN" not in some), {})
     for n, some in enumerate(kinds):
         if "EQUALS" in some and ("EQUALS" in last or n + 1 == len(kinds) or "BETWEEN" in kinds[n + 1]):
             kinds[n] = some | {"DANGLING": None}

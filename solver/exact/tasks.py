@@ -60,7 +60,7 @@ def value_of(tree: Tree) -> Task | None:
 
 def calculation(tree: Tree) -> Task | None:
     worked = tree if isinstance(tree, Operation) else as_division(tree)
-    return worked and value_of(worked)
+    return value_of(worked) if worked else None
 
 
 def simplified(tree: Tree) -> Task | None:
@@ -122,7 +122,7 @@ def with_values(tree: Tree, equations: Sequence[Sequence[Tree]]) -> Task | None:
         return None
 
     def work(_: str) -> Exact:
-        filled = tree
+        filled: Tree = tree
         for (name,), sides in zip(names, equations, strict=True):
             filled = substitute(filled, name, isolate(*sides))
         return Exact("calculation", (ExactPart(filled),))
@@ -137,7 +137,7 @@ def common(operators: Sequence[str], numbers: Sequence[Tree]) -> Task | None:
 def divided(tree: Tree, operators: Sequence[str] = ("floor", "mod")) -> Task | None:
     """The quotient of a division, its remainder, or both."""
     division = as_division(tree)
-    return division and _given(*(replace(division, operator=operator) for operator in operators))
+    return _given(*(replace(division, operator=operator) for operator in operators)) if division else None
 
 
 def remainder(tree: Tree) -> Task | None:

@@ -46,6 +46,7 @@ EQUALS: 相当于 等同于 折合 占 可得
 ALIKE: 相等 一样长 一样重 一样多 同样多
 ABOUT: ≈ 约等于 约是 约为 大约是
 DOTS: ... .... ...... … …… ⋯ ⋯⋯ ···
+REMAINDER: 有余数的 带余
 THE_REMAINDER: remainder 余数
 REMAINDER: ... .... ..... ...... … …… ⋯ ⋯⋯ ··· ······ 。。。 。。。。。。 r rem remainder with~remainder
 REMAINDER: with~a~remainder with~remainders with~a~remainder~of 余 余数
@@ -134,10 +135,11 @@ BETWEEN: to for when if given given~that find calculate evaluate work~out determ
 BETWEEN: then ratio add the~number it you~get round~off subtract multiply divide how~long how~far how~heavy
 BETWEEN: what~number 多少 几 啥 是 为 得 等于 的 用 求 求出 计算 则 那么 当 如果 已知 若 化简 约分 化简比
 BETWEEN: 求比值 四舍五入 里 中 再 每份 后 以后 还剩 剩 剩下 还剩下
+BETWEEN: i with 被除数 除数
 STOP: , ; . ! ? ， 、 。 and
 SKIP: " 「 」 in~the~box in~the~blank goes~in belongs~in math maths homework quick quickly want~to~know
 SKIP: need~to~know the please pls thanks thank~you hi hello can~you could~you help~me help tell~me compute
-SKIP: solve work value values do does you we i get convert change express write rewrite give turn following
+SKIP: solve work value values do does you we get convert change express write rewrite give turn following
 SKIP: this these each equation equations expression proportion missing~number missing~numbers missing~value
 SKIP: unknown fill~in blank blanks box complete show~your~work show~your~working show~working show~steps
 SKIP: step~by~step mentally exactly its your there numbers using use long~division long~multiplication
@@ -151,6 +153,8 @@ SKIP: 各题 题 题目 直接写出得数 直接写得数 能简算的要简算
 SKIP: 检验 把 将 值 呢 呀 啊 所得 单位换算 换算 表示 分别 各 一共 总共 应该 正好 恰好 怎么算 问 混合 四则 还
 SKIP: 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 乘法分配律 乘法结合律 运算定律 短除法 两数
 SKIP: 两个数 近似数 法
+SKIP: method show~your~method without~using~a~calculator need equally number~sentence letter check
+SKIP: 各式 各组数 每组数 带*的要验算 除法 乘法 加法 减法
 """
 _NUMERIC = ("EXPONENT", "POWER_OF", "MULTIPLE", "PLACE", "SCALE")
 

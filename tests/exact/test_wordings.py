@@ -26,7 +26,7 @@ Calculate: 36+64÷8×2 | Please work out 36 + 64 / 8 * 2. | 36 plus 64 divided b
 6**2 | 6^2 | 6² | 6 squared | 6的平方是多少 | 6的2次方 | 6 to the 2nd power | 4(4+5) | (2+4)(1+5) → 36
 √144 | square root of 144 | sqrt(144) | 根号144 | 12x1 → 12
 -2^2 → -4
-2^3^2 → 512
+2^3^2 | 3个8的积是多少 | 3个8相乘 | 64个8相加的和 → 512
 3/4÷1/2 | 3/4 / 1/2 | ¾ ÷ ½ | 四分之三除以二分之一 | 2/3的倒数是多少 | 12/4/2 → 3/2
 2 1/2 + 1 3/4 | 2又1/2+1又3/4 | 2½+1¾ | 2(1/2)+1(3/4) | two and a half plus 1.75 → 17/4
 1,200 + 3,800 | 3.5千+1500 | five thousand times one → 5000
@@ -51,6 +51,8 @@ Find the average of 80,90,100 | mean of these numbers: 85, 95 → 90
 求80、90、100的平均数 | average of 80 90 100 → 90
 47÷5=□……□ | 47 ÷ 5 = ? R ? | 47÷5=( )余( ) | 47除以5，商是几，余数是几？ | 求47÷5的商和余数 → 9 2
 Find the quotient and remainder: 47 ÷ 5 | Divide 47 by 5. Give the quotient and the remainder. → 9 2
+47除以5，商是多少？余数是多少？ | 有余数的除法：47÷5 | 47÷5=( )……( )，商和余数各是多少 → 9 2
+Divide with remainder: 47 ÷ 5 → 9 2
 47 ÷ 5 with remainder | 47÷5=___...___ | 47除以5商几余几 → 9 2
 What is the remainder when 47 is divided by 5? | 47除以5的余数是多少 | 47÷5余几 | 47 mod 5 → 2
 Round 3.456 to 2 decimal places | 3.456保留两位小数 → 3.46
@@ -77,7 +79,7 @@ ___-26=47 | ( )-26=47 | □－26＝47 → 73
 132÷□=12 | 7 x ? = 77 | 在□里填上合适的数：□×3=33 | 3/4=( )/44×3 → 11
 一个数的3倍加5等于20，求这个数 | 5 more than 3 times a number is 20. Find the number. → 5
 某数减去3后乘10，再加上4，结果是24，这个数是多少 | 一个数的4倍比它的2倍多10，求这个数 → 5
-□÷5=9……2 | 一个数除以5，商是9，余数是2，这个数是多少？ → 47
+i + 2 = 49 | ( )÷5=9……2，被除数是多少 | □÷5=9……2 | 一个数除以5，商是9，余数是2，这个数是多少？ → 47
 47÷□=9……2 | 47÷9=( )……2 → 5
 3x=6, 2y=10 | (1) 3x=6 (2) x+1=6 | 3x=6¶x+1=6 → 2 5
 Solve for x: 2x = 10 | 求x：x/5=1 | When a number is divided by 5, the result is 1. → 5
@@ -103,6 +105,7 @@ Convert 5 ft 3 in to inches → 63 inches
 $3.50 in cents | How many cents is $3.50? → 350 cents
 3时=( )分 5千米=( )米 | 3时=( )分¶5千米=( )米 → 180 分钟 5000 米
 Add 3 m and 45 cm. Give your answer in cm. | How long is 3 m, 45 cm in cm? → 345 cm
+Write in grams: 2.4 kg | How many grams does 2.4 kg equal? | Convert 2.4 kg into grams (g) → 2400 g
 1年=( )天 → 365 天
 """
 FORMS = """
