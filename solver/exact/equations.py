@@ -55,7 +55,8 @@ def _cross_multiply(left: Tree, right: Tree) -> tuple[Tree, Tree]:
         if isinstance(left, Operation) and left.operator == "/" and unknowns(left.right):
             if isinstance(right, Operation) and right.operator == "/":
                 return Operation("*", left.left, right.right), Operation("*", right.left, left.right)
-            left, right = left.left, Operation("*", right, left.right)
+            right = Operation("*", right, left.right)
+            left = left.left
         left, right = right, left
     return left, right
 
