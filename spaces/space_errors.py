@@ -1,14 +1,16 @@
-"""The Hub's refusals, each as one line with its remedy."""
+"""The Hub's refusals, with the remedies that are particular to deploying."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from huggingface_hub.utils import httpx
-
+from solver.checkpoint.hub import HubError, hub_errors
 from solver.errors import SolverError
 
 NEW_TOKEN = "Make a token with write access at https://huggingface.co/settings/tokens"
+PAID_PLAN = (
+    "That needs a paid plan, or one of a free account's ZeroGPU slots: pass --hardware zerogpu, "
+    "or see https://huggingface.co/pricing."
+)
 
 
 class DeployError(SolverError):
@@ -18,31 +20,13 @@ class DeployError(SolverError):
 @contextmanager
 def explained(action: str) -> Iterator[None]:
     try:
-        yield
-    except HfHubHTTPError as error:
-        status = error.response.status_code
-        said = (error.server_message or error.response.headers.get("X-Error-Message") or "").rstrip(".")
-        raise DeployError(
-            f"Cannot {action}: HTTP {status}{said and f', {said}'}. {_remedy(status)}"
-        ) from None
-    except (
-        httpx.HTTPError,
-        OfflineModeIsEnabled,
-        RuntimeError,
-    ) as error:  # a broken upload is a RuntimeError
-        raise DeployError(f"Cannot {action}: {str(error).rstrip('.')}. {_remedy(503)}") from None
-
-
-def _remedy(status: int) -> str:
-    if status == 401:
-        return f"The token was refused. {NEW_TOKEN}."
-    if status == 402:
-        return (
-            "That needs a paid plan, or one of a free account's ZeroGPU slots: pass --hardware zerogpu, "
-            "or see https://huggingface.co/pricing."
-        )
-    if status in {403, 404}:
-        return f"The token may not write there. Check the name. {NEW_TOKEN}."
-    if status == 429 or status >= 500:
-        return "Check the connection and run the same command again: it carries on from here."
-    return ""
+        with hub_errors(action):
+            yield
+    except HubError as error:
+        remedies = {
+            "passing": "The same command carries on from here.",
+            "token": f"{NEW_TOKEN}.",
+            "no_repository": f"{NEW_TOKEN}.",
+        }
+        remedy = PAID_PLAN if error.status == 402 else remedies.get(error.reason, "")
+        raise DeployError(f"{error} {remedy}".strip()) from None

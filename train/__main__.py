@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from solver.checkpoint.hub import check_access
 from solver.cli import INTERRUPTED
 from solver.cli import run as run_command
 from train.recipe import load_recipe, recipe_descriptions, recipe_text
@@ -95,11 +96,11 @@ def run(
 
     from train.launch import deadline_in, launch
     from train.loop.folder import is_main_process
-    from train.output.push import check_access, push
+    from train.output.push import push
 
     deadline = deadline_in(max_minutes)
     if repo is not None and is_main_process():
-        repo = check_access(repo, private)
+        repo = check_access(repo, private=private)
     outcome = launch(recipe, out, changes, resume, deadline)
     if is_main_process():
         summary = _summary(out)

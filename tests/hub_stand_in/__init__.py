@@ -47,12 +47,15 @@ def hub(monkeypatch, tmp_path_factory):
     from huggingface_hub import constants
     from huggingface_hub.utils import _http
 
+    from solver.checkpoint import hub_failures
+
     cache = str(tmp_path_factory.mktemp("hub-cache"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", cache)
     monkeypatch.setenv("HF_HUB_CACHE", cache)
     monkeypatch.setenv("HF_TOKEN", _hub.token)
-    # The client still retries a failed request, but without its 23 seconds of pauses.
-    monkeypatch.setattr(_http, "time", SimpleNamespace(**{**vars(time), "sleep": lambda seconds: None}))
+    # A failed request is still retried, but the pauses are only noted.
     _hub.reset()
+    for module in _http, hub_failures:
+        monkeypatch.setattr(module, "time", SimpleNamespace(**{**vars(time), "sleep": _hub.pauses.append}))
     yield _hub
     _hub.reset()

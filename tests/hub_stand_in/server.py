@@ -27,8 +27,7 @@ class Handler(BaseHTTPRequestHandler):
         except Refusal as refusal:
             if refusal.status == 0:
                 return
-            # Retry-After keeps the pauses of a client in another process to a second each.
-            headers = {"X-Error-Message": refusal.message, "Retry-After": "0"}
+            headers = {"X-Error-Message": refusal.message, "Retry-After": str(hub.retry_after)}
             if refusal.code:
                 headers["X-Error-Code"] = refusal.code
             reply = Reply({"error": refusal.message}, refusal.status, headers)

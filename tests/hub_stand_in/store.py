@@ -85,6 +85,8 @@ class Hub:
             self.accounts = {self.token: Account(self.user)}
             self.large_files = {}
             self.faults = []
+            self.pauses = []  # the seconds that this process would have slept before its retries
+            self.retry_after = 0  # keeps the pauses of a client in another process to a second each
             self.requests = []  # (method, path, token or None)
             # What a Space goes through after each change, and what its logs then hold.
             self.build_stages = ["BUILDING", "APP_STARTING", "RUNNING"]

@@ -72,7 +72,7 @@ def test_without_records_the_space_gets_no_token(deploy, hub):
 def test_a_token_for_the_records_replaces_the_operators_and_stays(deploy, hub, monkeypatch):
     deploy(SPACE)
     monkeypatch.setenv("MWP_RECORDS_TOKEN", hub.add_account("tester", role="read"))
-    assert f"keep records in the data set {RECORDS}: HTTP 403" in deploy(SPACE).error
+    assert f"keep records in the data set {RECORDS}: the Hub refused the token" in deploy(SPACE).error
     assert space_of(hub).secrets == {"HF_TOKEN": hub.token}
 
     narrow = hub.add_account("tester")
@@ -105,9 +105,9 @@ def test_a_free_account_is_pointed_to_zerogpu(deploy, hub, monkeypatch):
     ("token", "cause"),
     [
         (lambda hub: "", "No Hugging Face token"),
-        (lambda hub: "revoked", "The token was refused"),
-        (lambda hub: hub.add_account("tester", role="read"), "may not write there"),
-        (lambda hub: hub.add_account("other"), "may not write there"),
+        (lambda hub: "revoked", "refused the token"),
+        (lambda hub: hub.add_account("tester", role="read"), "rights to write"),
+        (lambda hub: hub.add_account("other"), "rights to write"),
     ],
     ids=["missing", "revoked", "read-only", "another account's"],
 )
@@ -158,7 +158,7 @@ def test_bad_arguments_are_refused_before_anything_is_created(deploy, hub, argum
 @pytest.mark.parametrize("step", ["whoami", "/secrets", "/variables", "PUT /lfs", "/commit/"])
 def test_after_a_failure_at_any_step_the_same_command_finishes_the_job(deploy, hub, step, status):
     with hub.failing(status, only=step):
-        assert "run the same command again" in deploy(SPACE).error
+        assert "The same command carries on" in deploy(SPACE).error
     assert ("space", SPACE) not in hub.repos or "app.py" not in hub.files(SPACE, "space")
 
     assert not deploy(SPACE).error

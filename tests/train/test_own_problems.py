@@ -5,7 +5,7 @@ import pytest
 
 from solver import Solver
 from solver.corpora import load_test_set
-from solver.errors import FileError
+from solver.errors import FileError, SolverError
 from solver.expression import to_infix
 from tests.tiny import save_tiny_checkpoint
 from tests.train.samples import config_of, problem_rows, record_of, write_csv
@@ -78,7 +78,7 @@ def test_a_hub_data_set_is_read_at_its_revision(hub):
     hub.add_repo("tester/sums", {"train.jsonl": as_json_lines(problem_rows(5))}, kind="dataset")
     assert len(read_problems("hub:tester/sums", "sums").problems) == 5
     assert len(read_problems(f"hub:tester/sums@{first}", "sums").problems) == 3
-    with pytest.raises(FileError, match="tester/lost could not be loaded"):
+    with pytest.raises(SolverError, match="Cannot load the Hub data set tester/lost"):
         read_problems("hub:tester/lost", "lost")
 
 

@@ -21,7 +21,7 @@ from train.recipe import load_recipe
         ({"recipe": "fine-tune"}, "--set data=FILE"),
         ({"fold": 1}, "needs math23k"),
         ({"dev_share": 0}, "No problem is left for dev"),
-        ({"encoder": "nobody/nothing"}, "'nobody/nothing' could not be loaded"),
+        ({"encoder": "nobody/nothing"}, "Cannot load the pretrained model 'nobody/nothing'"),
         ({"encoder_layers": 9}, "has no weights for encoder.layer."),
         ({"learning_rate": 1e30}, "diverged at step"),
         ({"learning_rate": 1e30, "optimizer": "shampoo"}, "diverged at step"),

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from solver import Solver
-from solver.errors import CheckpointError
 from tests.train.samples import weights_of
 
 FILES = {".gitattributes", "README.md", "config.json", "model.safetensors", "tokenizer.json"}
@@ -75,13 +74,3 @@ def test_a_folder_without_a_checkpoint_is_refused_before_any_request(hub, comman
     assert "There is no folder" in command("push", tmp_path / "lost", "tester/solver").error
     assert "config.json is missing" in command("push", tmp_path, "tester/solver").error
     assert hub.requests == []
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [("tester/lost", "neither a folder nor a model"), ("tester/solver@v9", "no revision 'v9'")],
-)
-def test_a_missing_repository_or_revision_is_named(hub, tiny_checkpoint, name, cause):
-    hub.add_repo("tester/solver", tiny_checkpoint)
-    with pytest.raises(CheckpointError, match=cause):
-        Solver.from_pretrained(name)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from solver.checkpoint.hub import split_revision
+from solver.checkpoint.hub import retrying, split_revision
 from solver.cli import warn
 from solver.corpora import Problem, Split
 from solver.corpora.files import blob_hash
@@ -55,11 +55,10 @@ def _download(address: str, path: Path) -> None:
     parts = place.split("/", 2)
     repo, subset = "/".join(parts[:2]), parts[2] if len(parts) > 2 else None
     datasets.disable_progress_bars()
-    try:
-        rows = datasets.load_dataset(repo, subset, split="train", revision=revision)
-    except Exception as error:  # datasets lets the errors of its HTTP client and its readers through
-        cause = str(error).strip().partition("\n")[0]
-        raise FileError(f"The Hub data set {address} could not be loaded: {cause}") from error
+    rows = retrying(
+        f"load the Hub data set {address}",
+        lambda: datasets.load_dataset(repo, subset, split="train", revision=revision),
+    )
     with path.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(row, default=str) + "\n" for row in rows)
 

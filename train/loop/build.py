@@ -8,11 +8,10 @@ from typing import Any
 
 import torch
 from pydantic import ValidationError
-from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
-from solver.checkpoint.hub import split_revision
+from solver.checkpoint.hub import retrying, split_revision
 from solver.checkpoint.schema import FORMAT_VERSION, SolverConfig, Transformer, first_fault
 from solver.inputs.encoding import InputEncoder
 from solver.inputs.wording import with_slots
@@ -98,11 +97,8 @@ def _from_pretrained(kind: Any, name: str, **options: Any) -> Any:
     """`name` is a folder or user/name[@revision]."""
     folder = Path(name).expanduser()
     place, revision = (str(folder), None) if folder.is_dir() else split_revision(name)
-    try:
-        return kind.from_pretrained(place, revision=revision or "main", trust_remote_code=False, **options)
-    except (OSError, ValueError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise RecipeError(f"The pretrained model {name!r} could not be loaded: {cause}") from error
+    options |= {"revision": revision or "main", "trust_remote_code": False}
+    return retrying(f"load the pretrained model {name!r}", lambda: kind.from_pretrained(place, **options))
 
 
 def pretrained_tokenizer(name: str) -> Any:
