@@ -30,6 +30,31 @@ const markStale = () => {
 document.addEventListener("input", markStale, true);
 document.addEventListener("mwp-shown", markStale);
 
+// When the connection drops, Gradio says so in English, and reloads the page once it is back.
+const DRAFT = "mwp-draft";
+const showLost = (lost) => document.body.classList.toggle("mwp-unreachable", lost);
+
+new MutationObserver(() => {
+  const toasts = [...document.querySelectorAll(".toast-body")];
+  if (toasts.some((toast) => toast.textContent.includes("server was lost"))) showLost(true);
+}).observe(document.querySelector(".toast-wrap"), { childList: true, subtree: true });
+document.addEventListener("mwp-shown", () => showLost(false));
+
+addEventListener("pagehide", () => {
+  const draft = { texts: boxes().map((box) => box.value), lost: document.body.matches(".mwp-unreachable") };
+  sessionStorage.setItem(DRAFT, JSON.stringify(draft));
+});
+
+const restoreDraft = () => {
+  if (!boxes().length) return requestAnimationFrame(restoreDraft);
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+  sessionStorage.removeItem(DRAFT);
+  if (!draft?.texts.some(Boolean)) return;
+  fillBoxes(draft.texts);
+  showLost(draft.lost);
+};
+requestAnimationFrame(restoreDraft);
+
 // A screen reader hears the verdict and the answers, not both panes in full.
 const announcer = Object.assign(document.createElement("div"), { className: "mwp-spoken", role: "status" });
 document.body.append(announcer);

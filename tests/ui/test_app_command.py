@@ -7,6 +7,7 @@ import pytest
 import app
 from solver.cli import run
 from solver.ui.address import default_host
+from tests.served_app import free_port, serving
 
 
 def refusal(capsys, *arguments):
@@ -53,6 +54,12 @@ def test_the_app_listens_on_loopback_except_on_a_space(monkeypatch, variables, h
     for name in ("SYSTEM", "SPACE_ID", "GRADIO_SERVER_NAME"):
         monkeypatch.setenv(name, variables.get(name, ""))
     assert default_host() == host
+
+
+def test_the_app_starts_behind_proxies_that_do_not_answer(tmp_path):
+    proxy = f"127.0.0.1:{free_port()}"
+    with serving(tmp_path, http_proxy=f"http://{proxy}", all_proxy=f"socks://{proxy}", no_proxy="") as served:
+        assert "Traceback" not in served.log.read_text(encoding="utf-8")
 
 
 def test_help_imports_nothing_heavy():

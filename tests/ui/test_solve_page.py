@@ -1,5 +1,6 @@
 """The Solve tab in Chromium. What is asserted holds whether or not the model's answers are right."""
 
+import json
 import re
 
 import pytest
@@ -71,12 +72,51 @@ def test_one_problem_in_either_box_fills_both_panes(page):
     expect(page.locator("body > [role=status]")).to_contain_text(en)
 
 
-def test_every_example_fills_the_boxes_and_is_solved(page):
+def test_every_example_fills_the_boxes_and_gets_its_outcome(page):
     for topic, problem in EXAMPLES:
         page.get_by_role("button", name=str(topic)).click()
-        expect(page.locator(".mwp-problem")).to_have_text(list(problem))
+        expect(page.locator(".mwp-outcome")).to_have_attribute("data-texts", json.dumps(problem))
+        expect(page.locator(".mwp-stale")).to_have_count(0)
         expect(box(page, "zh")).to_have_value(problem.zh)
         expect(box(page, "en")).to_have_value(problem.en)
+
+
+def test_a_result_is_stale_while_a_box_differs_from_it(page):
+    box(page, "zh").fill(ZH)
+    enter(page, "en", EN)
+    expect(page.locator(".mwp-verdict")).to_be_visible()
+    assert not page.locator(".mwp-stale-note").is_visible()
+    box(page, "en").press("x")
+    assert page.locator(".mwp-stale-note").is_visible()
+    assert not page.locator(".mwp-verdict").is_visible()
+    box(page, "en").press("Backspace")
+    assert page.locator(".mwp-verdict").is_visible()
+
+
+def test_clear_needs_no_server_and_spares_what_is_typed_after_it(page):
+    enter(page, "en", EN)
+    expect(page.locator("#pane-en")).to_be_visible()
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.locator("#clear").click()
+    box(page, "zh").fill(ZH)
+    expect(page.locator(".mwp-invitation")).to_be_visible()
+    assert not posts
+    box(page, "zh").press("Enter")
+    expect(page.locator(".mwp-problem")).to_have_text([ZH, ZH])
+
+
+def test_a_dropped_connection_is_explained_and_the_text_is_kept(app_page):
+    app_page.context.set_offline(True)
+    enter(app_page, "en", EN)
+    expect(app_page.locator(".mwp-offline")).to_be_visible()
+    with app_page.expect_navigation():
+        app_page.context.set_offline(False)
+    expect(box(app_page, "en")).to_have_value(EN)
+    expect(app_page.locator(".mwp-offline")).to_be_visible()
+    box(app_page, "en").press("Enter")
+    expect(app_page.locator(".mwp-problem")).to_have_text([EN, EN])
+    expect(app_page.locator(".mwp-offline")).to_be_hidden()
 
 
 def test_enter_belongs_to_the_input_method_while_pinyin_is_typed(page):
@@ -119,10 +159,15 @@ def test_bad_input_is_refused_in_both_languages_and_kept(page, text, cause):
     expect(box(page, "en")).to_have_value(text)
 
 
-def test_several_questions_get_a_warning(page):
-    enter(page, "en", f"{EN} How many did she buy?")
-    expect(page.locator("#pane-en .mwp-notice").first).to_contain_text("question")
-    expect(page.locator("#pane-zh .mwp-notice").first).to_contain_text("问")
+def test_each_question_is_shown_with_its_answer_and_tree(page):
+    enter(page, "en", f"{EN} How many did she buy? Is that enough?")
+    pane = page.locator("#pane-en")
+    questions = ["How many apples does she have now?", "How many did she buy?"]
+    expect(pane.locator(".mwp-summary .mwp-question")).to_have_text(questions)
+    expect(pane.locator(".mwp-answer")).to_have_text([re.compile(r"\d apples?")] * 2)
+    expect(pane.locator(".mwp-part svg.mwp-tree")).to_have_count(2)
+    expect(pane.locator(".mwp-notice").first).to_contain_text("Is that enough?")
+    expect(page.locator("#pane-zh .mwp-notice").first).to_contain_text("没有回答")
 
 
 def test_markup_and_template_syntax_stay_text(page):
@@ -152,6 +197,7 @@ def test_the_picker_solves_again_with_another_model(page, tiny_checkpoint):
 
 def test_a_dark_phone_shows_the_answer_and_never_scrolls_sideways(browser, served_app):
     with visiting(browser, served_app, viewport=PHONE, color_scheme="dark", is_mobile=True) as page:
+        assert len({tab.bounding_box()["y"] for tab in page.get_by_role("tab").all()}) == 1
         enter(page, "en", EN)
         answer = page.locator("#pane-en .mwp-answer")
         expect(answer).to_be_in_viewport()

@@ -20,7 +20,7 @@ EXAMPLES = (
         ),
     ),
     Example(
-        Phrase("多问", "Two questions"),
+        Phrase("多问", "Two parts"),
         Phrase(
             "一块长方形菜地长12米，宽5米。（1）它的面积是多少平方米？（2）它的周长是多少米？",
             "A rectangular garden is 12 m long and 5 m wide. (a) What is its area? "

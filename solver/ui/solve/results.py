@@ -15,7 +15,7 @@ from solver.ui.solve.wording import LANGUAGES, Phrase
 Outcome = Solution | SolverError
 
 INVITATION_HTML = f'<p class="mwp-invitation">{bilingual(wording.INVITATION)}</p>'
-OFFLINE_HTML = notice("error", bilingual(wording.OFFLINE), "mwp-offline")
+OFFLINE_HTML = notice("warning", bilingual(wording.OFFLINE), "mwp-offline")
 
 
 def results_html(outcomes: Mapping[str, Outcome]) -> str:

@@ -77,9 +77,8 @@ STALE = Phrase(
     "The problem has changed. Press Solve to update this result.",
 )
 OFFLINE = Phrase(
-    "连不上服务器，这道题没有求解。输入的内容还在，请检查网络后再试。",
-    "The server could not be reached, so nothing was solved. Your text is kept: "
-    "check the network and try again.",
+    "与服务器的连接断了。输入的题目还在，网络恢复后请重新求解。",
+    "The connection to the server was lost. Your text is kept: press Solve when the network is back.",
 )
 NOT_SOLVED = Phrase("这道题无法求解。", "This problem was not solved.")
 NEITHER_SOLVED = Phrase("两道题都无法求解。", "Neither problem was solved.")

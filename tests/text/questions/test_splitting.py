@@ -138,8 +138,8 @@ def test_a_remainder_keeps_the_question_that_packs():
 
 
 PIECES = (
-    "(1)|(2)|a) |b) |①|？|?|。|. |，|, |各|分别|多少|几|呢|和|、|甲乙|两人|求|3|4:5|How many |each | and |Find |"
-    "the area|Tom|And |ratio |are |of |\n|如果|还剩|( )|share "
+    "(1)|(2)|a) |b) |①|？|?|。|. |，|, |各|分别|多少|几|呢|和|、|甲乙|两人|求|3|4:5|"
+    "How many |each | and |Find |the area|Tom|And |ratio |are |of |\n|如果|还剩|( )|share "
 )
 
 
