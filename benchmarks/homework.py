@@ -19,7 +19,7 @@ LANGUAGES = ("zh", "en")
 
 class Verdict(NamedTuple):
     problem: Homework
-    declined: bool
+    parts: int  # none if it was declined
     right: bool
     sure: bool
     unit_right: bool
@@ -27,10 +27,10 @@ class Verdict(NamedTuple):
 
 def judge(problem: Homework, outcome: Solution | SolverError) -> Verdict:
     if isinstance(outcome, SolverError):
-        return Verdict(problem, True, not problem.answers, False, False)
+        return Verdict(problem, 0, not problem.answers, False, False)
     answers = [part.show(part).meaning for part in outcome.parts]  # 85% is 17/20, even if the tree gave 85
     right = len(answers) == len(problem.answers) and all(map(is_right, answers, problem.answers))
-    return Verdict(problem, False, right, outcome.sure, same_unit(outcome.unit, problem.unit))
+    return Verdict(problem, len(answers), right, outcome.sure, same_unit(outcome.unit, problem.unit))
 
 
 def same_unit(found: str | None, expected: str | None) -> bool:
@@ -57,8 +57,11 @@ def main(model: str | None) -> None:
 
     solvable = [verdict for verdict in verdicts if verdict.problem.answers]
     measures = {
-        "declined, of the unsupported": [(v, v.declined) for v in verdicts if not v.problem.answers],
-        "declined, of the solvable": [(v, v.declined) for v in solvable],
+        "declined, of the unsupported": [(v, not v.parts) for v in verdicts if not v.problem.answers],
+        "declined, of the solvable": [(v, not v.parts) for v in solvable],
+        "as many answers as asked, of several": [
+            (v, v.parts == len(v.problem.answers)) for v in verdicts if len(v.problem.answers) > 1
+        ],
         "unit right, where the answer is": [(v, v.unit_right) for v in solvable if v.right],
         "marked sure, of the solvable": [(v, v.sure) for v in solvable],
         "right when sure": [(v, v.right) for v in verdicts if v.sure],

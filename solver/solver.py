@@ -18,7 +18,7 @@ from solver.search.answers import Answer
 from solver.search.ranking import rank
 from solver.solution import Solution
 from solver.text import MAX_CHARACTERS, Reading
-from solver.text.questions import Question, reason_to_decline, split_questions
+from solver.text.questions import MAX_QUESTIONS, Question, reason_to_decline, split_questions
 
 if TYPE_CHECKING:
     from solver.checkpoint.schema import SolverConfig
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from solver.network.model import SolverModel
 
 CHUNK = 1024  # problems encoded and sorted by length at a time
-MAX_QUESTIONS = 12
 MAX_UNKNOWN_SHARE = 0.2
 
 NO_ANSWER = Message(
@@ -133,10 +132,10 @@ class Solver:
             raise RefusedProblem(TOO_MANY_QUESTIONS)
         try:
             whole = self._inputs.read(text)
-        except (
-            RefusedProblem
-        ) as error:  # "Draw a square" has no number, but that is not what is wrong with it
-            raise RefusedProblem(reason_to_decline(questions[-1], None) or error.message) from None
+        except RefusedProblem as error:
+            # "Draw a square" has no number, but that is not what is wrong with it.
+            kind = reason_to_decline(questions[-1], None) if error.message.code == "no_number" else None
+            raise RefusedProblem(kind or error.message) from None
 
         steps: list[_ForModel | Part] = []
         for question in questions:

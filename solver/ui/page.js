@@ -32,21 +32,21 @@ document.addEventListener("mwp-shown", markStale);
 
 // When the connection drops, Gradio says so in English, and reloads the page once it is back.
 const DRAFT = "mwp-draft";
-const showLost = (lost) => document.body.classList.toggle("mwp-unreachable", lost);
+const showLost = (lost) => document.querySelector(".mwp-offline")?.classList.toggle("mwp-lost", lost);
 
-new MutationObserver(() => {
-  const toasts = [...document.querySelectorAll(".toast-body")];
-  if (toasts.some((toast) => toast.textContent.includes("server was lost"))) showLost(true);
-}).observe(document.querySelector(".toast-wrap"), { childList: true, subtree: true });
+for (const toasts of document.querySelectorAll(".toast-wrap")) {
+  new MutationObserver(() => toasts.textContent.includes("server was lost") && showLost(true))
+    .observe(toasts, { childList: true, subtree: true });
+}
 document.addEventListener("mwp-shown", () => showLost(false));
 
 addEventListener("pagehide", () => {
-  const draft = { texts: boxes().map((box) => box.value), lost: document.body.matches(".mwp-unreachable") };
+  const draft = { texts: boxes().map((box) => box.value), lost: !!document.querySelector(".mwp-lost") };
   sessionStorage.setItem(DRAFT, JSON.stringify(draft));
 });
 
 const restoreDraft = () => {
-  if (!boxes().length) return requestAnimationFrame(restoreDraft);
+  if (boxes().length < 2 || !document.querySelector(".mwp-offline")) return requestAnimationFrame(restoreDraft);
   const draft = JSON.parse(sessionStorage.getItem(DRAFT));
   sessionStorage.removeItem(DRAFT);
   if (!draft?.texts.some(Boolean)) return;

@@ -2,6 +2,6 @@
 
 from solver.text.questions.asked_unit import asked_unit
 from solver.text.questions.declining import reason_to_decline
-from solver.text.questions.splitting import Question, split_questions
+from solver.text.questions.splitting import MAX_QUESTIONS, Question, split_questions
 
-__all__ = ["Question", "asked_unit", "reason_to_decline", "split_questions"]
+__all__ = ["MAX_QUESTIONS", "Question", "asked_unit", "reason_to_decline", "split_questions"]

@@ -10,6 +10,8 @@ from solver.text.questions.clauses import Clause, clauses_of, ratio_in
 from solver.text.questions.follow_ups import asks_remainder, completed, refers_back, stated, with_missing_verb
 from solver.text.questions.passage import Passage, joined
 
+MAX_QUESTIONS = 12
+
 _SUPPOSES = re.compile(r"^(?:and )?(?:if|suppose)\b|^(?:如果|若|假如|假设|要是)")
 _LINK = re.compile(r"^(?:(?:and|then|also|so) )+(?:by )?|,? (?:and|or)$|^(?:请问|问|那么|则):?")
 _EQUAL = re.compile(r"同样多|一样多|相等|相同|平均分|\b(?:equal(?:ly)?|evenly|same (?:number|amount))\b")
@@ -53,7 +55,10 @@ class _Asking:
 
 
 def split_questions(text: str) -> list[Question]:
-    """In the order asked, and never none: a text that asks nothing is one question."""
+    """In the order asked, and never none: a text that asks nothing is one question.
+
+    It stops soon after MAX_QUESTIONS.
+    """
     cleaned = clean(text)
     problem = Passage.of(cleaned.text, cleaned.places)
     language = detect_language(problem.folded)
@@ -63,7 +68,7 @@ def split_questions(text: str) -> list[Question]:
 
     questions: list[Question] = []
     group = 0
-    for n, asking in enumerate(askings):
+    for n, asking in enumerate(askings[: MAX_QUESTIONS + 1]):
         if n and (whole := completed(asking.ask, askings[n - 1].ask, joined(story, space), language)):
             asking.ask = whole
         if language == "en" and n + 1 < len(askings):
@@ -73,7 +78,7 @@ def split_questions(text: str) -> list[Question]:
         facts = joined([*known, *afterword], space)
         group += not (n and not asking.conditions and _are_parallel(askings[n - 1].ask, asking.ask))
         singles = each.single_questions(asking.ask, facts)
-        for ask in singles or [asking.ask]:
+        for ask in singles[: MAX_QUESTIONS + 1] or [asking.ask]:
             if len(askings) > 1 or len(singles) > 1:
                 ask = _plain(ask, language, opens=not known or known[-1].folded[-1] != ",")
             questions.append(
