@@ -89,7 +89,7 @@ class CopyDecoder(nn.Module):
         memory, *tensors = problems
         chosen = _Problems(Memory(memory.states[rows], memory.mask[rows]), *(part[rows] for part in tensors))
         scores, reads = self._read(chosen, torch.stack(list(states)))
-        return grouped_log_probabilities(scores, chosen.groups), reads
+        return grouped_log_probabilities(scores.cpu(), chosen.groups.cpu()), reads  # MPS has no float64
 
     def advance(
         self, problems: _Problems, rows: Tensor, states: Sequence[Tensor], carried: Tensor, picked: Tensor

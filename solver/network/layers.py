@@ -1,5 +1,7 @@
 """Small layers, written for speed on a CPU."""
 
+import contextlib
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -20,6 +22,8 @@ class Dropout(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if not self.training or not self.threshold:
             return x
+        if not x.is_cpu:
+            return functional.dropout(x, self.threshold / 256)
         bits = torch.empty(x.numel() // 8 + 1, dtype=torch.int64, device=x.device).random_(-(2**63), None)
         keep = bits.view(torch.uint8)[: x.numel()].view(x.shape).ge_(self.threshold)
         return x * keep.to(x.dtype).mul_(256 / (256 - self.threshold))
@@ -42,7 +46,10 @@ class BiLSTM(nn.Module):
         def reverse(rows: Tensor) -> Tensor:
             return rows.flatten(0, 1).index_select(0, order).view(batch, length, -1)
 
-        return torch.cat([self.forwards(x)[0], reverse(self.backwards(reverse(x))[0])], -1)
+        # Under autocast cuDNN may take float16 whatever was asked, and a bfloat16 run scales no gradient.
+        with torch.autocast("cuda", enabled=False) if x.is_cuda else contextlib.nullcontext():
+            x = x.float() if x.is_cuda else x
+            return torch.cat([self.forwards(x)[0], reverse(self.backwards(reverse(x))[0])], -1)
 
 
 def linear(inputs: int, outputs: int, bias: bool = True, gain: float = 1.0) -> nn.Linear:

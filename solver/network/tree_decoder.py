@@ -162,7 +162,8 @@ class TreeDecoder(nn.Module):
         contexts = self._context(problems, rows, goals)
         earlier = rows.new_tensor([state.picked for state in states])  # all are equally far along
         scores = self._scores(problems, rows, goals, contexts, earlier)
-        return grouped_log_probabilities(scores, problems.groups[rows]), torch.cat([goals, contexts], -1)
+        log_p = grouped_log_probabilities(scores.cpu(), problems.groups[rows].cpu())  # MPS has no float64
+        return log_p, torch.cat([goals, contexts], -1)
 
     def advance(
         self, problems: _Problems, rows: Tensor, states: Sequence[_State], carried: Tensor, picked: Tensor
