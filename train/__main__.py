@@ -12,7 +12,7 @@ import click
 from solver.checkpoint.hub import check_access
 from solver.cli import INTERRUPTED
 from solver.cli import run as run_command
-from train.recipe import load_recipe, recipe_descriptions, recipe_text
+from train.recipe import recipe_descriptions, recipe_text
 from train.settings import FOLDS
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def data(as_json: bool) -> None:
 
 @cli.command()
 @_run_options
-@click.option("--push-to-hub", "repo", metavar="REPO", help="Upload the checkpoint when the run stops.")
+@click.option("--push-to-hub", "repo", metavar="REPO", help="Upload the best model as it improves.")
 @_PRIVATE
 def run(
     recipe: str,
@@ -92,16 +92,15 @@ def run(
     private: bool,
 ) -> int:
     """Train RECIPE, a name or a .toml file. DIR is then a model that the solver loads."""
-    load_recipe(recipe, changes)  # a mistyped setting is answered at once
-
     from train.launch import deadline_in, launch
     from train.loop.folder import is_main_process
-    from train.output.push import push
+    from train.output.push import Publisher, push
 
     deadline = deadline_in(max_minutes)
     if repo is not None and is_main_process():
         repo = check_access(repo, private=private)
-    outcome = launch(recipe, out, changes, resume, deadline)
+    publish = Publisher(out, repo, private) if repo else lambda: None
+    outcome = launch(recipe, out, changes, resume, deadline, publish)
     if is_main_process():
         summary = _summary(out)
         if repo and not outcome.interrupted:

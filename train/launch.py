@@ -1,18 +1,18 @@
 """A run from start to end. Everything that can be checked is checked before torch is imported."""
 
-import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from solver.corpora import Problem
 from solver.expression import is_right
 from train.data.corpus import check_names, load_corpus
-from train.loop.folder import RunFolder, is_main_process, note
+from train.loop.folder import Oversight, RunFolder, is_main_process, note, process_count
 from train.output.card import write_card
-from train.output.history import amend_record
-from train.recipe import load_recipe
+from train.output.history import amend_record, read_any_config
+from train.recipe import Plan, RecipeError
+from train.settings import Recipe
 
 
 class Outcome(NamedTuple):
@@ -25,33 +25,99 @@ def deadline_in(minutes: float | None) -> float | None:
 
 
 def launch(
-    name: str, out: Path, changes: Sequence[str] = (), resume: bool = False, deadline: float | None = None
+    name: str,
+    out: Path,
+    changes: Sequence[str] = (),
+    resume: bool = False,
+    deadline: float | None = None,
+    publish: Callable[[], None] = lambda: None,
 ) -> Outcome:
     """A resumed run remembers its `changes`. With several processes, the main one looks after the folder."""
     folder = RunFolder(out)
     record = folder.record() if resume else {}
-    recipe = load_recipe(name, [*record.get("changes", []), *changes])
+    plan = Plan(name, [*record.get("changes", []), *changes])
+    recipe = plan.recipe(plan.first)
+    if record and plan.staged == ("data" in record["settings"]):  # a run in stages leaves that to each stage
+        raise RecipeError(
+            f"The run in {out} began {'without' if plan.staged else 'with'} stages. Resume it with the "
+            f"recipe as it was, or train onward in another folder with --set start_from={out}."
+        )
     if not record.get("finished"):
-        check_names(recipe)
-    with folder.claimed(recipe, changes, resume) if is_main_process() else contextlib.nullcontext():
-        if resume and folder.record().get("finished"):
-            note(f"The run in {out} is already finished.")
-            return Outcome(finished=True)
-        if resume and not folder.resume_point():
-            note("The run stopped before its first resume point, so it starts from the beginning.")
-        corpus = load_corpus(recipe)
+        for number in plan.numbers:
+            check_names(plan.stages[number - 1])
+    if plan.staged:
+        with folder.claimed({"name": recipe.name, "first_stage": plan.first}, changes, resume):
+            outcome = _run_stages(plan, folder, Oversight(deadline, publish))
+    else:
+        with folder.claimed(recipe.model_dump(), changes, resume):
+            outcome = _run(recipe, folder, resume, Oversight(deadline, publish))
+    if not outcome.finished:
+        note("Stopped before the end. To go on, run the same command with --resume.")
+    return outcome
 
-        from train.loop.run import train
 
-        finished, interrupted = train(recipe, corpus, folder, deadline)
-        if finished and is_main_process():
-            held_out = {name: _score(out, problems) for name, problems in corpus.held_out.items()}
-            amend_record(out, {"finished": True} | ({"held_out": held_out} if held_out else {}))
-            write_card(out)
-            folder.finish()
-        if not finished:
-            note("Stopped before the end. To go on, run the same command with --resume.")
-        return Outcome(finished, interrupted)
+def _run_stages(plan: Plan, top: RunFolder, oversight: Oversight) -> Outcome:
+    """Each stage is a run in a folder of its own. The top folder shows the best model of the latest."""
+    outcome, previous = Outcome(finished=False), ""
+    for number in plan.numbers:
+        folder, recipe = top.stage(number), plan.recipe(number, previous)
+        # The stage before goes by its own name, so that a run can be moved and resumed.
+        settings = {
+            k: Path(v).name if previous and v == previous else v for k, v in recipe.model_dump().items()
+        }
+        record = folder.record()
+        note(f"Stage {number} of {plan.last}")
+
+        def after_save(folder: RunFolder = folder) -> None:
+            _show(folder, top, finished=False)
+            oversight.after_save()
+
+        with folder.claimed(settings, (), resume=bool(record)):
+            outcome = _run(recipe, folder, bool(record), oversight._replace(after_save=after_save))
+        done = outcome.finished and number == plan.last
+        if is_main_process() and (done or not record.get("finished")):
+            _show(folder, top, done)
+        late = (
+            not record.get("finished")
+            and oversight.deadline is not None
+            and time.monotonic() >= oversight.deadline
+        )
+        # Several processes stop only at a step, where they agree to.
+        if not outcome.finished or outcome.interrupted or (late and process_count() == 1):
+            return outcome._replace(finished=done)
+        previous = str(folder.out)
+    return outcome
+
+
+def _show(stage: RunFolder, top: RunFolder, finished: bool) -> None:
+    if not stage.has_model():
+        return
+    config = read_any_config(stage.out)
+    config["training"]["finished"] = finished
+    if not top.has_model() or read_any_config(top.out) != config:
+        top.copy_to_top(stage.out)
+        amend_record(top.out, {"finished": finished})
+        write_card(top.out)
+
+
+def _run(recipe: Recipe, folder: RunFolder, resume: bool, oversight: Oversight) -> Outcome:
+    if resume and folder.record().get("finished"):
+        note(f"The run in {folder.out} is already finished.")
+        return Outcome(finished=True)
+    if resume and not folder.resume_point():
+        note("The run stopped before its first resume point, so it starts from the beginning.")
+    corpus = load_corpus(recipe)
+
+    from train.loop.run import train, wait_for_everyone
+
+    finished, interrupted = train(recipe, corpus, folder, oversight)
+    if finished and is_main_process():
+        held_out = {name: _score(folder.out, problems) for name, problems in corpus.held_out.items()}
+        amend_record(folder.out, {"finished": True} | ({"held_out": held_out} if held_out else {}))
+        write_card(folder.out)
+        folder.finish()
+    wait_for_everyone()  # the next stage or fold reads what the main process has just written
+    return Outcome(finished, interrupted)
 
 
 def _score(model: Path, problems: Sequence[Problem]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -17,6 +18,7 @@ from train.settings import Recipe
 
 RECIPES = Path(__file__).parent / "recipes"
 SHAPE, FREE = tuple(Shape.model_fields), tuple(Adjustable.model_fields)
+_START = ("start_from", "encoder_from", "encoder", "encoder_layers", "common_words_from")
 
 
 class RecipeError(SolverError):
@@ -41,36 +43,107 @@ def recipe_text(name: str) -> str:
         raise RecipeError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
+class Plan:
+    """A recipe's stages with the `--set` changes made. One without `[[stages]]` is a single stage.
+
+    A stage takes the top level's settings, then its own table's, then the changes. `stages.N.KEY=VALUE`
+    changes one stage.
+    """
+
+    def __init__(self, name: str, changes: Iterable[str] = ()) -> None:
+        try:
+            self._top = tomllib.loads(recipe_text(name))
+        except tomllib.TOMLDecodeError as error:
+            raise RecipeError(f"{name} is not valid TOML: {error}.") from error
+        tables = self._top.pop("stages", [])
+        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            raise RecipeError(f"In {name}, each stage must be a table under the heading [[stages]].")
+        self.staged, self.last = bool(tables), max(1, len(tables))
+        if starts := [key for table in tables[1:] for key in table if key in _START]:
+            raise RecipeError(
+                f"Only the first stage may set {starts[0]}: each other starts from the one before."
+            )
+        self._changes = [_parsed(change, self.last) for change in changes]
+        self._files = [self._top | table for table in tables or [{}]]
+        written = [_from_file(name, settings) for settings in self._files]
+        self._check_removals({source for recipe in written for source in recipe.data})
+        self.stages = [_with_changes(recipe, self._own(n)) for n, recipe in enumerate(written, 1)]
+        self.first = self.stages[0].first_stage
+        if self.first > self.last:
+            raise RecipeError(
+                f"The setting first_stage cannot be {self.first}: the last stage is {self.last}."
+            )
+        if self.first > 1 and "start_from" not in dict(self._own(self.first)):
+            raise RecipeError(f"Name the result of stage {self.first - 1} with --set start_from=MODEL.")
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last + 1)
+
+    def recipe(self, number: int, previous: str = "", start: Path | None = None) -> Recipe:
+        """`previous` is the result of the stage before. `start` stands in for the model in `start_from`."""
+        recipe, changed = self.stages[number - 1], set(dict(self._own(number)))
+        named: Collection[str] = self._files[number - 1]
+        if number > 1:
+            before = self.stages[number - 2]
+            same = all(getattr(recipe, key) == getattr(before, key) for key in (*SHAPE, "decoder"))
+            how = "start_from" if same else "encoder_from"
+            origin = {key: Recipe.model_fields[key].default for key in _START}
+            origin["encoder" if before.objective == "mlm" else how] = previous or recipe.start_from
+            recipe, changed = recipe.model_copy(update=origin), changed - {*_START, *SHAPE}
+            named = named if "start_from" in self._files[0] else Recipe.model_fields
+        if not recipe.start_from:
+            return recipe
+        return _onward(recipe, start or find_checkpoint(recipe.start_from), named, changed)
+
+    def _own(self, number: int) -> list[tuple[str, str]]:
+        return [(key, text) for stage, key, text in self._changes if stage in (None, number)]
+
+    def _check_removals(self, sets: set[str]) -> None:
+        for _, key, text in self._changes:
+            if key == "data" or key.startswith("data."):
+                sets |= set(_set(Recipe(), key, text).data)
+            if key.startswith("data.") and key.removeprefix("data.") not in sets:
+                names = ", ".join(sorted(sets))
+                raise RecipeError(f"{key}={text} removes nothing. The recipe's sets are: {names}.")
+
+
 def load_recipe(name: str, changes: Iterable[str] = ()) -> Recipe:
-    """Each change reads KEY=VALUE."""
-    try:
-        settings = tomllib.loads(recipe_text(name))
-    except tomllib.TOMLDecodeError as error:
-        raise RecipeError(f"{name} is not valid TOML: {error}.") from error
+    """The first stage that would run. Each change reads KEY=VALUE."""
+    plan = Plan(name, changes)
+    return plan.recipe(plan.first)
+
+
+def _parsed(change: str, stages: int) -> tuple[int | None, str, str]:
+    key, equals, text = (part.strip() for part in change.partition("="))
+    if not equals:
+        raise RecipeError(f"--set takes KEY=VALUE, not {change!r}.")
+    if not key.startswith("stages"):
+        return None, key, text
+    match = re.fullmatch(r"stages\.([0-9]{1,3})\.(.+)", key)
+    if not match or not 1 <= int(match[1]) <= stages:
+        raise RecipeError(f"Change one stage with stages.N.KEY=VALUE, where N is from 1 to {stages}.")
+    return int(match[1]), match[2], text
+
+
+def _from_file(name: str, settings: dict[str, Any]) -> Recipe:
     recipe = Recipe(name=Path(name).name.removesuffix(".toml"))
     for key, value in settings.items():
         recipe = _changed(recipe, key, value)
-    changed, sets = set(), set(recipe.data)
-    for change in changes:
-        key, equals, text = change.partition("=")
-        if not equals:
-            raise RecipeError(f"--set takes KEY=VALUE, not {change!r}.")
-        key = key.strip()
-        recipe = _set(recipe, key, text.strip())
-        changed.add(key)
+    return recipe
+
+
+def _with_changes(recipe: Recipe, changes: list[tuple[str, str]]) -> Recipe:
+    changed, sets = dict(changes), set(recipe.data)
+    for key, text in changes:
+        recipe = _set(recipe, key, text)
         sets.update(recipe.data)
-        if key.startswith("data.") and key.removeprefix("data.") not in sets:
-            raise RecipeError(f"{change} removes nothing. The recipe's sets are: {', '.join(recipe.data)}.")
-    if "dev" not in changed:  # the file's dev sets were chosen for the file's data
-        removed = set(recipe.dev) if "data" in changed else sets - set(recipe.data)
-        recipe = recipe.model_copy(
-            update={
-                key: [n for n in getattr(recipe, key) if n not in removed] for key in ("dev", "calibrate_on")
-            }
-        )
-    elif "calibrate_on" not in changed:
-        recipe = recipe.model_copy(update={"calibrate_on": []})
-    return _onward(recipe, settings, changed) if recipe.start_from else recipe
+    if "dev" in changed:
+        return recipe if "calibrate_on" in changed else recipe.model_copy(update={"calibrate_on": []})
+    # The file's dev sets were chosen for the file's data.
+    removed = set(recipe.dev) if "data" in changed else sets - set(recipe.data)
+    kept = {key: [n for n in getattr(recipe, key) if n not in removed] for key in ("dev", "calibrate_on")}
+    return recipe.model_copy(update=kept)
 
 
 def public_name(source: str) -> str:
@@ -79,11 +152,11 @@ def public_name(source: str) -> str:
     return path.absolute().name if source and path.exists() else source
 
 
-def _onward(recipe: Recipe, in_file: Collection[str], changed: Collection[str]) -> Recipe:
+def _onward(recipe: Recipe, start: Path, in_file: Collection[str], changed: Collection[str]) -> Recipe:
     """Takes the checkpoint's shape, and its other settings wherever the recipe names none."""
     if recipe.objective == "mlm":
         raise RecipeError("The MLM stage starts from the setting encoder, not from start_from.")
-    config = read_config(find_checkpoint(recipe.start_from)).to_dict()
+    config = read_config(start).to_dict()
     fixed = {name: config[name] for name in SHAPE} | {"decoder": config["decoder_type"]}
     fixed |= {"encoder": "", "encoder_from": "", "encoder_layers": 0, "common_words_from": ""}
     for name, value in fixed.items():

@@ -50,6 +50,9 @@ class Recipe(Adjustable, Shape):
         "",
         description="A checkpoint to train onward. It fixes the layers, vocabulary, operators and constants.",
     )
+    first_stage: int = Field(
+        1, ge=1, description="Skips the stages before this one; `start_from` then names their result."
+    )
     encoder_from: str = Field(
         "", description="A checkpoint whose vocabulary and trained encoder go under a new decoder."
     )
@@ -91,6 +94,9 @@ class Recipe(Adjustable, Shape):
     evaluations_per_epoch: float = Field(1.0, gt=0, description="How often the dev sets are measured.")
     patience: _Count = Field(
         0, description="Stops after this many evaluations without a better dev accuracy; 0 never does."
+    )
+    average_last: _Count = Field(
+        0, description="Ends by averaging the weights of this many last evaluations, kept if dev is no worse."
     )
     save_minutes: _Amount = Field(3.0, description="The time between resume points.")
 

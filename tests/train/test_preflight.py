@@ -87,6 +87,6 @@ def test_a_run_of_an_unknown_format_is_refused(train_tiny, trained, tmp_path, te
 @pytest.mark.parametrize("flags", [(), ("--resume",)])
 def test_two_runs_cannot_share_a_folder(train_tiny, kit, tmp_path, flags):
     first = RunFolder(tmp_path / "model")
-    with first.claimed(load_recipe(str(kit.recipe)), [], resume=False):
+    with first.claimed(load_recipe(str(kit.recipe)).model_dump(), [], resume=False):
         assert "Another run is using" in train_tiny(*flags).error
         assert first.record()

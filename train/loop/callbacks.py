@@ -13,8 +13,10 @@ from tqdm import tqdm
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from train.data.batches import MixSampler
-from train.loop.folder import RunFolder
+from train.loop.folder import Oversight, RunFolder, note
 from train.recipe import RecipeError
+
+STEPS_TIMED = 3
 
 
 class Repeatable(TrainerCallback):
@@ -47,8 +49,9 @@ class Finite(TrainerCallback):
 class Resumable(TrainerCallback):
     """Saves every few minutes and after each evaluation, and stops at the deadline, Ctrl-C or SIGTERM."""
 
-    def __init__(self, folder: RunFolder, save_minutes: float, deadline: float | None) -> None:
-        self.folder, self.save_minutes, self.deadline = folder, save_minutes, deadline
+    def __init__(self, folder: RunFolder, save_minutes: float, oversight: Oversight) -> None:
+        self.folder, self.save_minutes = folder, save_minutes
+        self.deadline, self.after_save = oversight
         self.saved_at = time.monotonic()
         self.signalled_at: float | None = None
         self.stopping = self.finished = False
@@ -93,6 +96,8 @@ class Resumable(TrainerCallback):
             torch.distributed.barrier()
         if args.should_save:
             self.folder.complete_point(state.global_step, self.finished)
+            if not self.finished and not self.stopping:
+                self.after_save()
         control.should_training_stop |= self.stopping
         self.saved_at = time.monotonic()
 
@@ -101,6 +106,10 @@ class Progress(TrainerCallback):
     """A bar with the time left, and the dev figures, on standard error."""
 
     bar: tqdm | None = None
+
+    def __init__(self, estimate: bool) -> None:
+        self.estimate = estimate
+        self.times: list[float] = []
 
     def on_train_begin(self, args: Any, state: TrainerState, control: Any, **_: Any) -> None:
         if state.is_world_process_zero:
@@ -116,6 +125,17 @@ class Progress(TrainerCallback):
     def on_step_end(self, args: Any, state: TrainerState, control: Any, **_: Any) -> None:
         if self.bar is not None:
             self.bar.update(state.global_step - self.bar.n)
+        if self.estimate:
+            self.times.append(time.monotonic())
+            if len(self.times) > STEPS_TIMED:  # the first step, which is slow, is not counted
+                hours = (
+                    (self.times[-1] - self.times[0])
+                    / STEPS_TIMED
+                    * (state.max_steps - state.global_step)
+                    / 3600
+                )
+                note(f"\nAt this pace, the steps that are left take about {hours:,.1f} hours on this CPU.")
+                self.estimate = False
 
     def on_log(self, args: Any, state: TrainerState, control: Any, logs: Any = None, **_: Any) -> None:
         if self.bar is None:

@@ -5,16 +5,15 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from solver.checkpoint.folder import CARD_FILE, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE
-from solver.paths import write_atomically
+from solver.paths import replacing, write_atomically
 from train.recipe import RecipeError
-from train.settings import Recipe
 
 FORMAT_VERSION = 1
 CHECKPOINT_FILES = (WEIGHTS_FILE, TOKENIZER_FILE, CONFIG_FILE, CARD_FILE)
@@ -38,12 +37,23 @@ def note(text: str) -> None:
         print(text, file=sys.stderr)
 
 
+class Oversight(NamedTuple):
+    """When a run must stop, by `time.monotonic`, and what follows each resume point while it goes on."""
+
+    deadline: float | None = None
+    after_save: Callable[[], None] = lambda: None
+
+
 class RunFolder:
     def __init__(self, out: Path) -> None:
         self.out, self.state = out, out / "run"
         self.curves = self.state / "curves"
         self._record, self._lock = self.state / "run.json", self.state / "lock"
+        self.recent = self.state / "recent"  # the weights of the last evaluations, for `average_last`
         self._aside = self.state / "best"
+
+    def stage(self, number: int) -> "RunFolder":
+        return RunFolder(self.out / f"stage-{number}")
 
     def record(self) -> dict[str, Any]:
         """The run's `settings`, the `changes` that gave them and whether it is `finished`; empty if none."""
@@ -58,8 +68,11 @@ class RunFolder:
             raise RecipeError(f"{self._record} is damaged. Start again in another folder.") from error
 
     @contextlib.contextmanager
-    def claimed(self, recipe: Recipe, changes: Sequence[str], resume: bool) -> Iterator[None]:
+    def claimed(self, settings: dict[str, Any], changes: Sequence[str], resume: bool) -> Iterator[None]:
         """Keeps other runs out. A start that fails before it has saved anything leaves nothing behind."""
+        if not is_main_process():
+            yield
+            return
         if not self.record():
             self._require_unused(resume)
         existed = self.out.exists()
@@ -72,13 +85,12 @@ class RunFolder:
             except OSError as error:
                 raise RecipeError(f"Cannot write to the folder {self.out}: {error.strerror}.") from error
             if resume:
-                self._require_same(recipe)
+                self._require_same(settings)
             elif self._has_progress():
                 raise RecipeError(
                     f"{self.out} already holds a run. Add --resume to go on with it, or name another folder."
                 )
             else:
-                settings = recipe.model_dump()
                 self._write({"settings": settings, "changes": list(changes), "finished": False})
             try:
                 yield
@@ -99,9 +111,9 @@ class RunFolder:
         if present - {self.state, self._lock}:
             raise RecipeError(f"The folder {self.out} is not empty. Name a new or empty one.")
 
-    def _require_same(self, recipe: Recipe) -> None:
+    def _require_same(self, settings: dict[str, Any]) -> None:
         before = self.record()["settings"]
-        for name, value in recipe.model_dump().items():
+        for name, value in settings.items():
             if name not in _MAY_CHANGE and before.get(name, value) != value:
                 raise RecipeError(
                     f"The run in {self.out} has {name} = {before[name]!r}, not {value!r}. Resume it as it "
@@ -109,7 +121,11 @@ class RunFolder:
                 )
 
     def _has_progress(self) -> bool:
-        return bool(self.resume_point()) or (self.out / CONFIG_FILE).exists()
+        stages = map(RunFolder, self.out.glob("stage-*"))
+        return bool(self.resume_point()) or self.has_model() or any(s._has_progress() for s in stages)
+
+    def has_model(self) -> bool:
+        return (self.out / CONFIG_FILE).is_file()
 
     def _write(self, record: dict[str, Any]) -> None:
         text = json.dumps({"format_version": FORMAT_VERSION} | record, indent=1)
@@ -118,6 +134,7 @@ class RunFolder:
     def finish(self) -> None:
         self._write(self.record() | {"finished": True})
         self._remove_points()
+        shutil.rmtree(self.recent, ignore_errors=True)
 
     def resume_point(self) -> Path | None:
         points = [mark.parent for mark in self.state.glob(f"checkpoint-*/{COMPLETE}")]
@@ -151,6 +168,14 @@ class RunFolder:
     def put_best_back(self) -> None:
         if self._aside.exists():
             self.move_to_top(self._aside)
+
+    def copy_to_top(self, folder: Path) -> None:
+        for name in ENCODER_FILES:
+            if (folder / name).is_file():
+                with replacing(self.out / name) as partial:
+                    shutil.copyfile(folder / name, partial)
+            else:
+                (self.out / name).unlink(missing_ok=True)
 
     def move_to_top(self, folder: Path) -> None:
         for name in ENCODER_FILES:

@@ -45,8 +45,8 @@ class Shampoo(torch.optim.AdamW):
         if step % ROOT_EVERY == 0 or step in (2, 6, 12):
             covariance = state["covariance"] / state["covariance"].diagonal().mean().clamp(min=1e-30)
             covariance.diagonal().add_(DAMPING)
-            values, vectors = torch.linalg.eigh(covariance)
-            state["root"] = (vectors * values.clamp(min=DAMPING).rsqrt()) @ vectors.T
+            values, vectors = torch.linalg.eigh(covariance.cpu() if covariance.is_mps else covariance)
+            state["root"] = ((vectors * values.clamp(min=DAMPING).rsqrt()) @ vectors.T).to(gradient.device)
         state["momentum"].lerp_(gradient, 1 - MOMENTUM)
         update = gradient.lerp(state["momentum"], MOMENTUM) @ state["root"]
         return update.mul_(UPDATE_SIZE * update.numel() ** 0.5 / update.norm().clamp(min=1e-30))
@@ -65,10 +65,9 @@ def build_optimizer(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
         {"params": weights, "lr": rate, "weight_decay": decay, "whiten": whiten}
         for (rate, decay, whiten), weights in groups.items()
     ]
-    if (
-        recipe.optimizer == "shampoo"
-    ):  # fused on a GPU, an overflow in mixed precision would not skip the step
-        return Shampoo(settings, fused=not torch.cuda.is_available())
+    if recipe.optimizer == "shampoo":
+        # Fused on a GPU, an overflow in mixed precision would not skip the step.
+        return Shampoo(settings, fused=next(model.parameters()).is_cpu)
     return torch.optim.AdamW(settings, fused=True)
 
 

@@ -14,9 +14,10 @@ from train.data.corpus import Corpus
 from train.data.examples import build_examples
 from train.data.piece_cache import PieceCache
 from train.loop.build import build_model
-from train.loop.folder import RunFolder, note
+from train.loop.folder import Oversight, RunFolder, note
+from train.loop.hardware import find_hardware
 from train.loop.mlm import MaskedTrainer
-from train.loop.trainer import RecipeTrainer, Results, uses_cpu_bfloat16
+from train.loop.trainer import RecipeTrainer, Results
 from train.output.calibrate import LEAST_MARKED, fit_threshold, fit_weights
 from train.output.dev import DevSet, verdicts
 from train.output.history import new_record
@@ -24,14 +25,14 @@ from train.recipe import RecipeError
 from train.settings import Recipe
 
 
-def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, deadline: float | None) -> tuple[bool, bool]:
+def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, oversight: Oversight) -> tuple[bool, bool]:
     """Returns what `RecipeTrainer.fit` does."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     datasets.disable_progress_bars()
     trainer = MaskedTrainer if recipe.objective == "mlm" else SolverTrainer
     try:
-        return trainer(recipe, corpus, folder).fit(deadline)
+        return trainer(recipe, corpus, folder).fit(oversight)
     except torch.OutOfMemoryError as error:
         raise RecipeError(
             "The GPU ran out of memory. Start again with a smaller batch_size and as many times more "
@@ -39,11 +40,18 @@ def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, deadline: float | N
         ) from error
 
 
+def wait_for_everyone() -> None:
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        torch.distributed.barrier()
+
+
 class SolverTrainer(RecipeTrainer):
     def __init__(self, recipe: Recipe, corpus: Corpus, folder: RunFolder) -> None:
         texts = (problem.text for split in corpus.train.values() for problem in split.problems)
         model, self.inputs = build_model(recipe, texts)
-        if recipe.fold and folds.SOURCE in model.config.training.get("data", []):
+        earlier = model.config.training
+        same_fold = earlier.get("settings", {}).get("fold") == recipe.fold  # as an earlier stage has
+        if recipe.fold and folds.SOURCE in earlier.get("data", []) and not same_fold:
             raise RecipeError(
                 f"The model to start from was trained on {folds.SOURCE}, so no fold is new to it."
             )
@@ -60,10 +68,12 @@ class SolverTrainer(RecipeTrainer):
         model.config.training = new_record(recipe, corpus, sets, model.config.training)
 
         self.dev_sets = {name: DevSet(problems, self.inputs) for name, problems in corpus.dev.items()}
-        self.collate = PieceCache(model.encoder).collate if recipe.frozen else collate
+        hardware = find_hardware(recipe)
+        cached = recipe.frozen and hardware.device == "cpu"  # a GPU computes faster than the cache is read
+        self.collate = PieceCache(model.encoder).collate if cached else collate
         self.inherited_weights = model.config.answer_weights  # serve where dev is too small to fit new ones
         for_training = self.collate
-        if recipe.frozen and uses_cpu_bfloat16(recipe):  # dev stays in float32, as the model is served
+        if cached and hardware.precision == "bfloat16":  # dev stays in float32, as the model is served
             for_training = PieceCache(model.encoder, bfloat16=True).collate
         collator = functools.partial(collate_examples, collate=for_training)
         super().__init__(model, recipe, folder, rows, sampler, collator)

@@ -73,7 +73,7 @@ def test_a_killed_run_resumes_to_the_same_end(train_tiny, trained, kit, tmp_path
     arguments = ["run", kit.recipe, "--out", folder.out, "--set", "save_minutes=0"]
     environment = os.environ | {"OMP_NUM_THREADS": str(torch.get_num_threads())}
     with subprocess.Popen(
-        [sys.executable, "-m", "train", *arguments], cwd=Path(__file__).parents[2], env=environment
+        [sys.executable, "-m", "train", *arguments], cwd=Path(__file__).parents[3], env=environment
     ) as process:
         while process.poll() is None and not (folder.out / "README.md").exists():
             time.sleep(0.01)

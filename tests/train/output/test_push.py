@@ -6,6 +6,7 @@ import pytest
 
 from solver import Solver
 from tests.train.samples import weights_of
+from train.output import push
 
 FILES = {".gitattributes", "README.md", "config.json", "model.safetensors", "tokenizer.json"}
 
@@ -68,6 +69,17 @@ def test_a_broken_upload_loses_nothing_and_its_advice_works(
     retry = shlex.split(result.error.partition("python -m train ")[2])
     assert command(*retry).status == 0
     assert hub.files("tester/solver")["model.safetensors"] == weights_of(result.folder)
+
+
+def test_the_best_model_is_pushed_as_it_improves_and_an_outage_stops_no_training(
+    hub, train_tiny, monkeypatch
+):
+    monkeypatch.setattr(push, "MINUTES_BETWEEN_PUSHES", 0)
+    hub.fail(503, only="/commit/", times=5)
+    result = train_tiny("--push-to-hub", "tester/solver", epochs=0.6, evaluations_per_epoch=5)
+    assert result.status == 0 and "Training goes on" in result.err
+    _, *pushed = hub.repo("tester/solver").commits.values()
+    assert [json.loads(files["config.json"])["training"]["finished"] for files in pushed] == [False, True]
 
 
 def test_a_folder_without_a_checkpoint_is_refused_before_any_request(hub, command, tmp_path):
