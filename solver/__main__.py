@@ -2,9 +2,8 @@
 
 import re
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +14,19 @@ from solver.cli import run, warn
 from solver.errors import FileError
 from solver.report import plain_report
 from solver.tables import ReadOptions
-from solver.tables.records import LAYOUTS, RefusedFile
+from solver.tables.records import LAYOUTS, RefusedFile, quoted
 from solver.tables.writing import check_destination, json_line
 from solver.text import read_problem
+from solver.worksheet.reading import Worksheet, open_worksheet
 from solver.worksheet.results import as_object, save_results
-from solver.worksheet.solving import (
-    Outcome,
-    Tally,
-    Worksheet,
-    describe_columns,
-    open_worksheet,
-    solve_worksheet,
-)
+from solver.worksheet.solving import Outcome, Tally, solve_worksheet
 
 FLAGS = {  # the flag for each option that a refusal can point to
     "columns.problem": "--column NAME",
     "columns.answer": "--answer-column NAME",
     "sheet": "--sheet NAME",
     "encoding": "--encoding NAME",
+    "layout": "--layout lines",
     "decimal_mark": "--decimal-mark",
 }
 MAX_ROW_WARNINGS = 10
@@ -55,7 +49,7 @@ class _Command(click.Command):
     "--file",
     type=Path,
     metavar="IN",
-    help="A TXT, CSV, TSV, XLSX, JSON or JSON lines file; - for standard input.",
+    help="A TXT, DOCX, CSV, TSV, XLSX, XLS, ODS, JSON or JSON lines file; - for standard input.",
 )
 @click.option(
     "--out", type=Path, metavar="OUT", help="Write the results to a .jsonl, .json, .csv or .xlsx file."
@@ -95,7 +89,17 @@ def _piped_text() -> str:
 
 
 def _solve_text(text: str, model: str | None, as_json: bool) -> None:
-    if Path(text).suffix.lower() in (".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl"):
+    if Path(text).suffix.lower() in (
+        ".txt",
+        ".csv",
+        ".tsv",
+        ".xlsx",
+        ".xls",
+        ".ods",
+        ".docx",
+        ".json",
+        ".jsonl",
+    ):
         raise click.UsageError("That is a file's name: put --file before it.")
     read_problem(text)  # refuses in an instant what the model would refuse after seconds of loading
     if re.search("[\ud800-\udfff\ufffd]", text):
@@ -110,27 +114,15 @@ def _solve_file(file: Path, out: Path | None, model: str | None, options: ReadOp
     if out:
         check_destination(out, source=file)
     with ExitStack() as stack:
-        worksheet = _open(stack.enter_context(_rereadable(file, options.max_bytes)), options)
+        worksheet = _open(file, options)
         outcomes = solve_worksheet(worksheet, Solver.from_pretrained(model))
         if out:
             outcomes = stack.enter_context(closing(save_results(worksheet, outcomes, out)))
         else:
             outcomes = _printed(worksheet, outcomes)
-        _follow(outcomes, len(worksheet.table), results_on_screen=not out and sys.stdout.isatty())
+        _follow(outcomes, len(worksheet.problems), results_on_screen=not out and sys.stdout.isatty())
     if out:
         click.echo(f"Wrote {out}.", err=True)
-
-
-@contextmanager
-def _rereadable(file: Path, max_bytes: int) -> Iterator[Path]:
-    """A table is read more than once, which a pipe does not allow."""
-    if str(file) != "-" and not (file.is_fifo() or file.is_char_device()):
-        yield file
-        return
-    with tempfile.TemporaryDirectory() as folder, click.open_file(file, "rb") as pipe:
-        copy = Path(folder, "input")
-        copy.write_bytes(pipe.read(max_bytes + 1))
-        yield copy
 
 
 def _open(file: Path, options: ReadOptions) -> Worksheet:
@@ -138,9 +130,12 @@ def _open(file: Path, options: ReadOptions) -> Worksheet:
         worksheet = open_worksheet(file, options)
     except RefusedFile as error:
         raise FileError(_with_flag(error)) from None
-    for note in filter(None, [*worksheet.table.notes, describe_columns(worksheet.table)]):
+    for note in worksheet.notes:
         hint = " Name one with --answer-column." if note.code == "no-answers" else ""
         click.echo(note.en + hint, err=True)
+    for line in worksheet.skipped:
+        place = f" (line {line.number})" * bool(line.number)
+        click.echo(f"Not taken as a problem{place}: {quoted(line.text, limit=200)}", err=True)
     return worksheet
 
 
@@ -162,7 +157,8 @@ def _follow(outcomes: Iterable[Outcome], total: int, results_on_screen: bool) ->
         for outcome in bar:
             tally.add(outcome)
             if len(warnings) < MAX_ROW_WARNINGS and (trouble := _trouble(outcome)):
-                warnings.append(f"Row {outcome.row.number}: {trouble}")
+                row, number = outcome.problem.row, outcome.problem.number
+                warnings.append(f"Row {row}{f' (problem {number})' * bool(number)}: {trouble}")
     for warning in warnings:
         warn(warning)
     for line in tally.summary():

@@ -42,31 +42,49 @@ def find_decimal_mark(answers: Iterable[str], delimiter: str) -> str | None:
 
 def read_answer(text: str, decimal_mark: str | None = ".") -> Fraction:
     """Read 3.5, 7/2, 85%, 1 1/2, 1,200, $4, 12个, 三分之一 or "3 + 4 = 7". Raises FileError."""
-    shown, cell = quoted(text), text[:_LONGEST_ANSWER].strip()
+    cell = _UNIT_POWER.sub("", _CURRENCY.sub("", final_result(text)))
+    if (value := _value(with_decimal_point(cell, decimal_mark))) is None:
+        raise not_a_number(text)
+    return value
+
+
+def final_result(text: str) -> str:
+    """What follows the last equals sign. Raises FileError for a date."""
+    cell = text.strip()
+    if len(cell) > _LONGEST_ANSWER:
+        raise not_a_number(text)
     if _DATE.fullmatch(cell):
+        shown = quoted(text)
         raise RefusedFile(
             "answer-is-date",
             f"The answer {shown} is a date, which is what a spreadsheet makes of a fraction such as 1/2. "
             "Format the column as text and type it again.",
             f"答案 {shown} 是日期，可能是表格软件把 1/2 这样的分数转成了日期。请把该列设为文本后重新输入。",
         )
-    cell = re.split("[=＝≈]", cell[1:-1] if re.fullmatch(r"\[.*\]", cell) else cell)[-1]
-    cell = _GROUP_GAP.sub("", _UNIT_POWER.sub("", _CURRENCY.sub("", cell))).replace("−", "-").strip()
+    return re.split("[=＝≈]", cell[1:-1] if re.fullmatch(r"\[.*\]", cell) else cell)[-1]
+
+
+def with_decimal_point(text: str, decimal_mark: str | None) -> str:
+    """Raises FileError where a comma or a point could mean two things."""
+    cell = _GROUP_GAP.sub("", text).replace("−", "-").strip()
     if decimal_mark == ",":
-        cell = re.sub(r"(?<=\d),(?=\d)", ".", _GROUP_POINT.sub("", cell))
-    elif _DECIMAL_COMMA.match(cell) or (decimal_mark is None and _EITHER_MARK.search(cell)):
+        return re.sub(r"(?<=\d),(?=\d)", ".", _GROUP_POINT.sub("", cell))
+    if _DECIMAL_COMMA.match(cell) or (decimal_mark is None and _EITHER_MARK.search(cell)):
+        shown = quoted(text)
         raise RefusedFile(
             "answer-ambiguous-mark",
             f"The answer {shown} can be read in two ways. Write it like 1200 or 3.5.",
             f"答案 {shown} 有两种读法，请写成 1200 或 3.5 这样的形式。",
             "decimal_mark",
         )
-    value = _value(cell) if len(text) <= _LONGEST_ANSWER else None
-    if value is None:
-        raise RefusedFile(
-            "answer-not-number", f"The answer {shown} is not one number.", f"答案 {shown} 不是一个数。"
-        )
-    return value
+    return cell
+
+
+def not_a_number(text: str) -> RefusedFile:
+    shown = quoted(text)
+    return RefusedFile(
+        "answer-not-number", f"The answer {shown} is not one number.", f"答案 {shown} 不是一个数。"
+    )
 
 
 def _value(cell: str) -> Fraction | None:
@@ -84,4 +102,4 @@ def _value(cell: str) -> Fraction | None:
     digits = [quantity for quantity in quantities if not quantity.spelled]
     if len(quantities) > 1 and len(digits) == 1 and all(q.value == 1 for q in quantities if q.spelled):
         quantities = digits  # 一个盒子装12个
-    return quantities[0].value if len(quantities) == 1 else None
+    return quantities[0].value if len(quantities) == 1 and not quantities[0].parts else None

@@ -2,30 +2,23 @@
 
 import csv
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from solver.errors import Message
 from solver.tables.header import Wanted
-from solver.tables.prose import is_sentence
-from solver.tables.records import SAMPLE_ROWS, Record, RefusedFile, Source
+from solver.tables.records import SAMPLE_ROWS, Grid, Record, RefusedFile, filled, too_many_rows
 
 ONE_COLUMN = "\x1f"  # a delimiter that no text holds, so that commas stay in their sentences
-_DELIMITERS = "\t;,|，；"
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": ONE_COLUMN}
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.I)
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 _EXCEL_TEXT = re.compile(r"""^="(.*)"$|^'(?=[-=+@]|[\d./]+$)(.*)""", re.S)  # two ways to keep a cell as text
-_QUOTED = re.compile(r'"[^"]*"')
-_BROKEN = Message(
-    "broken-row",
-    "A quotation mark in this row is never closed, or a cell is far too long.",
-    "这一行有未闭合的引号，或某个单元格过长。",
-)
-
-
-def delimited_source(lines: Callable[[], Iterator[str]], delimiter: str) -> Source:
-    return Source(lambda: _records(lines(), delimiter), delimiter=delimiter)
+# Each mark as it stands between cells, and not as it stands in a sentence or a number.
+_BETWEEN_CELLS = {
+    "\t": r"\t",
+    ";": r";(?! [^\W\d])",
+    ",": r'^[^\s,]{0,12}[\x00-\x7f],(?! |\d{3}\b)|[?？。."=],|,"|,$|, ?[-$¥]?\d[^\s,]{0,8}(?<![.?。？])$',
+    "|": r"\|",
+}
 
 
 def named_delimiter(name: str) -> str:
@@ -39,69 +32,74 @@ def named_delimiter(name: str) -> str:
     return delimiter
 
 
-def header_delimiter(head: list[str], wanted: Wanted) -> str | None:
-    """The delimiter that the file declares, or under which a header of several cells appears."""
-    if head and (declared := _DECLARATION.fullmatch(head[0])):
+def first_lines(text: str) -> list[str]:
+    return [line[0][:2000] for line in islice(re.finditer(r".+", text), SAMPLE_ROWS)]
+
+
+def header_delimiter(text: str, wanted: Wanted) -> str | None:
+    """The delimiter that the file declares, or the one under which it has a header."""
+    if declared := _DECLARATION.match(text):
         return named_delimiter(declared[1])
+    head = first_lines(text)
 
-    def score(delimiter: str) -> tuple[int, bool]:
-        sample = islice(_records(head, delimiter), SAMPLE_ROWS)
-        rows = (row.cells for row in sample if len(row.cells) > 1 and not any(map(_is_long, row.cells)))
-        return max(map(wanted.header_score, rows), default=(0, False))
+    def roles_named(delimiter: str) -> int:
+        rows = [row for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True) if len(row) > 1]
+        header = wanted.find_header([Record(0, tuple(row)) for row in rows])
+        if not header:
+            return 0
+        roles = wanted.header_score(header.cells)[0]
+        # A title such as "Questions, week 3" names one role too, but the lines below are not shaped like it.
+        return roles * (roles > 1 or sum(len(row) == len(header.cells) for row in rows) >= 0.8 * len(head))
 
-    best = max(_DELIMITERS, key=score)
-    return best if score(best)[0] else None
-
-
-def _is_long(cell: str) -> bool:
-    return len(cell) > 60 or (is_sentence(cell) and any(map(str.isdigit, cell)))
-
-
-def guess_delimiter(head: list[str]) -> str:
-    """Without a header: the mark that most lines have outside quotes, and not as part of a sentence."""
-    lines = [line for line in _QUOTED.sub('""', "".join(head)).split("\n") if line.strip()]
-    patterns = {
-        "\t": r"\t",
-        ";": r";(?! [^\W\d])",
-        ",": r'^[^\s,]{0,12}[\x00-\x7f],(?! |\d{3}\b)|[?？。."],|,"|,$|, ?[-$¥]?\d[^\s,]{0,8}(?<![.?。？])$',
-        "|": r"\|",
-    }
-    for delimiter, pattern in patterns.items():
-        if sum(bool(re.search(pattern, line)) for line in lines) >= max(1, len(lines) / 2):
-            return delimiter
-    return ONE_COLUMN
+    best = max("\t;,|，；", key=roles_named)
+    return best if roles_named(best) else None
 
 
-def _records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    for number, (cells, fault) in enumerate(_split(iter(lines), delimiter), 1):
-        if number == 1 and _DECLARATION.fullmatch(delimiter.join(cells)):
-            continue
-        tidy = tuple(_EXCEL_TEXT.sub(r"\1\2", cell.strip()) for cell in cells)
-        if any(tidy):
-            yield Record(number, tidy, fault)
+def usual_delimiter(text: str) -> str:
+    """Without a header: the mark that most lines have between cells."""
+    lines = re.sub(r'"[^"]*"', '""', "\n".join(first_lines(text))).split("\n")
+    shared = (
+        m
+        for m, use in _BETWEEN_CELLS.items()
+        if 2 * sum(bool(re.search(use, x)) for x in lines) >= len(lines)
+    )
+    return next(shared, ONE_COLUMN)
 
 
-def _split(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], Message | None]]:
-    """A stray quote would swallow the rows below it, so those lines are put back and read again."""
-    put_back: deque[str] = deque()
-    taken: list[str] = []
+def delimited_grid(text: str, delimiter: str, max_rows: int) -> Grid:
+    lines = text.split("\n")
+    if _DECLARATION.match(text):
+        lines[0] = ""
+    records = list(islice(_records(lines, delimiter), max_rows + SAMPLE_ROWS + 1))
+    if len(records) > max_rows + SAMPLE_ROWS:
+        raise too_many_rows(max_rows)
+    return Grid(records, delimiter=delimiter)
 
-    def feed() -> Iterator[str]:
-        while (line := put_back.popleft() if put_back else next(lines, None)) is not None:
-            taken.append(line)
-            yield line
 
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                taken.clear()
-                yield cells, None
-            return
-        except csv.Error:
-            first, *swallowed = taken
-            taken.clear()
-            put_back.extendleft(reversed(swallowed))
-            if first.count('"') % 2 or len(first) >= csv.field_size_limit():
-                yield first.split(delimiter), _BROKEN
-            else:
-                yield next(csv.reader([first], delimiter=delimiter, skipinitialspace=True)), None
+def _records(lines: Sequence[str], delimiter: str) -> Iterator[Record]:
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    number = start = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if any(cells) and (tidy := filled(map(_tidy, cells))):
+                # A stray quotation mark would swallow the rows below it without a word.
+                written = "\n".join(lines[start : reader.line_num])
+                if any("\n" in cell and '"' + cell.replace('"', '""') + '"' not in written for cell in cells):
+                    raise _broken(number)
+                yield Record(number, tidy)
+            start = reader.line_num
+    except csv.Error:
+        raise _broken(number + 1) from None
+
+
+def _tidy(cell: str) -> str:
+    cell = cell.strip()
+    return _EXCEL_TEXT.sub(r"\1\2", cell) if cell.startswith(("=", "'")) else cell
+
+
+def _broken(number: int) -> RefusedFile:
+    return RefusedFile(
+        "broken-row",
+        f"A quotation mark in row {number} is never closed, or a cell there is far too long.",
+        f"第 {number} 行有未闭合的引号，或某个单元格过长。",
+    )

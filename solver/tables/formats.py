@@ -1,21 +1,16 @@
 """Which reader a file needs, judged by its content first and its name second."""
 
+import io
 import re
-from functools import partial
-from itertools import islice
+import sys
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
-from solver.tables.decoding import choose_encoding, read_lines
-from solver.tables.delimited import delimited_source, guess_delimiter, header_delimiter, named_delimiter
-from solver.tables.header import Wanted
-from solver.tables.json_rows import json_source
-from solver.tables.plain_text import text_source
-from solver.tables.prose import is_sentence
-from solver.tables.records import MEGABYTE, ReadOptions, RefusedFile, Source, too_many_rows
-from solver.tables.workbook import workbook_sources
+from solver.tables.office import damaged, read_word, read_workbook
+from solver.tables.records import MEGABYTE, Document, Grid, ReadOptions, RefusedFile, too_many_cells
 
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "XLS, DOC or a workbook with a password",
     b"%PDF": "PDF",
     b"{\\rtf": "RTF",
     b"\x89PNG": "PNG",
@@ -25,65 +20,67 @@ _OTHER_FORMATS = {
     b"<!DOCTYPE": "HTML",
     b"<html": "HTML",
 }
-_JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"])')
-_LINES_PER_ROW = 25
-_HEAD_LINES = 200
-_HEAD_LINE_LENGTH = 5000
+# Padding, Ctrl-Z, the marks of files joined end to end, colour codes (they hold digits) and code fences.
+_DEBRIS = re.compile(r"[\x00\x1a\ufeff]++|\x1b\[[\d;]*+m|```\w*+ *+$", re.M)
 
 
-def open_sources(path: Path, wanted: Wanted, options: ReadOptions) -> list[Source]:
-    """One source, or one for each sheet of a workbook."""
-    if path.stat().st_size > options.max_bytes:
+def read_file(path: Path, options: ReadOptions) -> str | list[Grid] | Document:
+    """Text, a workbook's sheets, or a Word document. The path - is standard input."""
+    if str(path) == "-":
+        content = sys.stdin.buffer.read(options.max_bytes + 1)
+    else:
+        with path.open("rb") as file:
+            content = file.read(options.max_bytes + 1)
+    if len(content) > options.max_bytes:
         limit = f"{options.max_bytes / MEGABYTE:g} MB"
-        raise RefusedFile(
-            "too-large",
-            f"The file is larger than {limit}. Split it into smaller files.",
-            f"文件超过 {limit}，请拆分成几个小文件。",
-        )
-    with path.open("rb") as file:
-        start = file.read(16)
+        en = f"The file is larger than {limit}. Split it into smaller files."
+        raise RefusedFile("too-large", en, f"文件超过 {limit}，请拆分成几个小文件。")
     for signature, name in _OTHER_FORMATS.items():
-        if start.startswith(signature):
+        if content.startswith(signature):
             raise RefusedFile(
                 "unsupported-format",
-                f"This format ({name}) cannot be read. Save the file as XLSX, CSV or plain text.",
-                f"无法读取这种格式（{name}）。请另存为 XLSX、CSV 或纯文本。",
+                f"This format ({name}) cannot be read. Save the file as DOCX, XLSX, CSV or plain text.",
+                f"无法读取这种格式（{name}）。请另存为 DOCX、XLSX、CSV 或纯文本。",
             )
-    if start.startswith(b"PK\x03\x04") or (start and path.suffix.lower() == ".xlsx"):
-        return workbook_sources(path, options)
-    return [_text_source(path, wanted, options)]
+    if content.startswith(b"PK\x03\x04") and _is_word(content):
+        return read_word(content, options)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(content, options)
+    if sum(map(content.count, b"\n\r\t,;|:[{\x00")) > options.max_cells:
+        raise too_many_cells(options.max_cells)
+    return _DEBRIS.sub("", _decoded(content, options.encoding).replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _text_source(path: Path, wanted: Wanted, options: ReadOptions) -> Source:
-    _check_line_count(path, options.max_rows)
-    text_column = wanted.spellings[wanted.sentences or next(iter(wanted.spellings))][0]
-    lines = partial(read_lines, path, choose_encoding(path, options.encoding))
-    if options.delimiter:
-        return delimited_source(lines, named_delimiter(options.delimiter))
-    if options.layout and wanted.sentences:
-        return text_source(lines, wanted, text_column, options)
-    filled = (line for line in lines() if line.strip())
-    head = [line[:_HEAD_LINE_LENGTH] for line in islice(filled, _HEAD_LINES)]
-    suffix = path.suffix.lower()
-    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match("".join(head[:2])):
-        return json_source(lines, text_column, options.max_rows)
-    if delimiter := header_delimiter(head, wanted):
-        return delimited_source(lines, delimiter)
-    if suffix == ".tsv" or _has_tabs_after_sentences(head):
-        return delimited_source(lines, "\t")
-    if suffix == ".csv" or not wanted.sentences:
-        return delimited_source(lines, guess_delimiter(head))
-    return text_source(lines, wanted, text_column, options)
+def _is_word(content: bytes) -> bool:
+    try:
+        return any(name.startswith("word/") for name in ZipFile(io.BytesIO(content)).namelist())
+    except (BadZipFile, ValueError, NotImplementedError):
+        raise damaged() from None
 
 
-def _check_line_count(path: Path, max_rows: int) -> None:
-    """Empty lines are not rows, but millions of them would take long to pass over."""
-    with path.open("rb") as file:
-        chunks = iter(partial(file.read, MEGABYTE), b"")
-        if sum(max(chunk.count(b"\n"), chunk.count(b"\r")) for chunk in chunks) > max_rows * _LINES_PER_ROW:
-            raise too_many_rows(max_rows)
+def _decoded(content: bytes, encoding: str | None) -> str:
+    if encoding:
+        try:
+            return content.decode(encoding, "replace")
+        except (LookupError, ValueError):
+            raise RefusedFile(
+                "wrong-encoding",
+                f"The file cannot be read as {encoding!r}. Usual encodings are utf-8, gbk, big5 and utf-16-le.",
+                f"无法按 {encoding!r} 读取文件。常用编码有 utf-8、gbk、big5 和 utf-16-le。",
+                "encoding",
+            ) from None
+    from charset_normalizer import from_bytes
 
-
-def _has_tabs_after_sentences(head: list[str]) -> bool:
-    """Excel's "Unicode text" is a table named .txt. A tab after "1." is only indentation."""
-    return sum(is_sentence(line.strip().rpartition("\t")[0]) for line in head) > len(head) / 2
+    # A page of sums is all signs, which the library takes for noise. So it may accept more noise than
+    # usual, and of the readings that it accepts, UTF-8 goes first and GBK wins a tie.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    if not readings:
+        raise RefusedFile(
+            "unknown-encoding",
+            "The file is not text, or its encoding is not recognised. Save it as UTF-8 text or as XLSX.",
+            "文件不是文本，或无法识别其编码。请另存为 UTF-8 文本或 XLSX。",
+            "encoding",
+        )
+    return str(
+        min(readings, key=lambda r: (r.encoding not in _ENCODINGS[:2], r.chaos, r.encoding != "gb18030"))
+    )

@@ -4,19 +4,19 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median_high
+from functools import cached_property, lru_cache
 
-from solver.tables.prose import asks, is_sentence, is_title
-from solver.tables.records import MAX_COLUMNS, Record, RefusedFile, quoted
+from solver.tables.records import SAMPLE_ROWS, Record, RefusedFile, quoted
 
 _LONGEST_NAME = 80
 _BRACKETED = re.compile(r"[(\[【].*?[)\]】]")
 _ONE_SCRIPT = re.compile("[\u3400-\u9fff]+|[^\u3400-\u9fff]+")
 
 
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """A header without its case, width, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name[:_LONGEST_NAME]).casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
 def column_letter(index: int) -> str:
@@ -29,13 +29,17 @@ class Wanted:
 
     spellings: Mapping[str, Sequence[str]]
     required: Sequence[str]
-    sentences: str | None
     chosen: Mapping[str, str]
+
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        named = {role: (self.chosen.get(role, ""), *names) for role, names in self.spellings.items()}
+        return {role: [key(name) for name in names if key(name)] for role, names in named.items()}
 
     def matches(self, role: str, cells: Sequence[str]) -> dict[int, int]:
         """Column -> rank of the spelling that it has, 0 being the user's own choice or the first."""
-        spellings = [key(name) for name in (self.chosen.get(role, ""), *self.spellings[role]) if key(name)]
-        ranks = {index: _rank(cell, spellings) for index, cell in enumerate(cells[:MAX_COLUMNS]) if cell}
+        short = ((index, cell) for index, cell in enumerate(cells) if 0 < len(cell) <= _LONGEST_NAME)
+        ranks = {index: _rank(cell, self._keys[role]) for index, cell in short}
         return {index: rank for index, rank in ranks.items() if rank is not None}
 
     def header_score(self, cells: Sequence[str]) -> tuple[int, bool]:
@@ -43,37 +47,26 @@ class Wanted:
         roles = [role for role in self.spellings if self.matches(role, cells)]
         if not set(roles) & set(self.required or roles):
             return 0, False
-        return len(roles), len(cells) > 1 and sum(map(bool, cells)) > 1
+        return len(roles), sum(map(bool, cells)) > 1
 
-    def find_header(self, sample: Sequence[Record]) -> Record | None:
-        best = max(sample, key=lambda record: self.header_score(record.cells), default=None)
+    def find_header(self, records: Sequence[Record]) -> Record | None:
+        best = max(records[:SAMPLE_ROWS], key=lambda record: self.header_score(record.cells), default=None)
         return best if best and self.header_score(best.cells)[0] else None
 
-    def assign(self, header: Sequence[str], body: Sequence[Record]) -> dict[str, int]:
-        """Role -> column."""
-        width = max([len(header), *(len(record.cells) for record in body)])
-        columns = {role: _chosen_column(role, name, header, width) for role, name in self.chosen.items()}
+    def assign(self, header: Sequence[str], width: int, known: Mapping[str, int]) -> dict[str, int]:
+        """Role -> column. The user's choice comes first, then what the caller knows, then the header."""
+        chosen = {role: _chosen_column(role, name, header, width) for role, name in self.chosen.items()}
+        columns = {**known, **chosen}
         for role in self.spellings:
-            if role in columns:
-                continue
             ranks = {i: rank for i, rank in self.matches(role, header).items() if i not in columns.values()}
-            if role == self.sentences:
-                written = sentence_columns(body)
-                found = [index for index in ranks if index in written] or written or list(ranks)
-                if len(ranks) == 1 and not _holds_only_numbers(body, *ranks):
-                    found = list(ranks)
-                found = found or ([0] if width == 1 else [])
-            else:
-                found = [index for index, rank in ranks.items() if rank == min(ranks.values())]
-            if len(found) > 1:
-                raise _several_columns(role, found, header)
-            if found:
+            found = [index for index, rank in ranks.items() if rank == min(ranks.values())]
+            if role not in columns and found:
+                if len(found) > 1:
+                    raise several_columns(role, found, header)
                 columns[role] = found[0]
-            elif role in self.required:
-                raise self._missing_column(role, header or body[0].cells)
         return columns
 
-    def _missing_column(self, role: str, cells: Sequence[str]) -> RefusedFile:
+    def missing_column(self, role: str, cells: Sequence[str]) -> RefusedFile:
         names, found = quoted(*self.spellings[role], most=4), quoted(*filter(None, cells))
         return RefusedFile(
             "missing-column",
@@ -84,64 +77,28 @@ class Wanted:
 
 
 def _rank(cell: str, spellings: Sequence[str]) -> int | None:
-    if len(cell) > _LONGEST_NAME:
-        return None
     if key(cell) in spellings:
         return spellings.index(key(cell))
     # "Answer (cm)", "题目 / Question" and "Questions" are as good as the plain word.
-    bare = _BRACKETED.sub("", unicodedata.normalize("NFKC", cell))
-    parts = [part for part in map(key, _ONE_SCRIPT.findall(bare)) if part]
-    parts = [part if part in spellings else part.removesuffix("s") for part in parts]
+    parts = [part if part in spellings else part.removesuffix("s") for part in _words(cell)]
     if parts and all(part in spellings for part in parts):
         return len(spellings) + min(map(spellings.index, parts))
     return None
 
 
-def _column(body: Sequence[Record], index: int) -> list[str]:
-    return [record.cells[index] for record in body if index < len(record.cells) and record.cells[index]]
-
-
-def _holds_only_numbers(body: Sequence[Record], index: int) -> bool:
-    """As a column headed "Question" does when it numbers the questions."""
-    cells = _column(body, index)
-    return bool(cells) and all(re.fullmatch(r"\D?\d+\W?", cell) for cell in cells)
-
-
-def sentence_columns(body: Sequence[Record]) -> list[int]:
-    """The columns that mostly hold questions or, if none does, sentences."""
-    for test in asks, is_sentence:
-        width = max((len(record.cells) for record in body), default=0)
-        counts = [sum(map(test, _column(body, index))) for index in range(width)]
-        if any(counts) and max(counts) >= len(body) / 4:
-            return [index for index, count in enumerate(counts) if count > max(counts) / 2]
-    return []
-
-
-def split_unnamed(sample: Sequence[Record]) -> tuple[Record | None, int]:
-    """For a table with no known header: its header row, if it has one, and where its problems begin."""
-    written = sentence_columns(sample)
-    if not written:
-        return None, 0
-    usual = median_high(sum(map(bool, record.cells)) for record in sample)
-    header = None
-    for position, record in enumerate(sample):
-        filled = [cell for cell in record.cells if cell]
-        text = "".join(record.cells[written[0] : written[0] + 1])
-        if record.fault or any(map(asks, filled)):
-            return header, position
-        if len(filled) == 1 and (usual > 1 or is_title(filled[0])) and not (text and header):
-            continue
-        if header or not text or is_sentence(text) or any(re.match(r"\W?\d", cell) for cell in filled):
-            return header, position
-        header = record
-    return None, 0
+@lru_cache(maxsize=1024)
+def _words(cell: str) -> list[str]:
+    bare = _BRACKETED.sub("", unicodedata.normalize("NFKC", cell))
+    return [part for part in map(key, _ONE_SCRIPT.findall(bare)) if part]
 
 
 def _chosen_column(role: str, name: str, header: Sequence[str], width: int) -> int:
     named = [index for index, cell in enumerate(header) if cell == name]
-    named = named or [index for index, cell in enumerate(header) if key(name) and key(cell) == key(name)]
+    named = named or [
+        index for index, cell in enumerate(header) if key(name) and key(cell[:_LONGEST_NAME]) == key(name)
+    ]
     if len(named) > 1:
-        raise _several_columns(role, named, header)
+        raise several_columns(role, named, header)
     placed = [index for index in range(width) if name.upper() in (column_letter(index), str(index + 1))]
     if named or placed:
         return (named or placed)[0]
@@ -153,7 +110,7 @@ def _chosen_column(role: str, name: str, header: Sequence[str], width: int) -> i
     )
 
 
-def _several_columns(role: str, found: Sequence[int], header: Sequence[str]) -> RefusedFile:
+def several_columns(role: str, found: Sequence[int], header: Sequence[str]) -> RefusedFile:
     names = ", ".join(
         column_letter(index) + (f" {quoted(header[index])}" if index < len(header) else "") for index in found
     )

@@ -1,100 +1,84 @@
 """JSON and JSON lines, whichever of the two the file's name promises."""
 
 import json
+import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from solver.errors import Message
-from solver.tables.decoding import DAMAGE, without_debris
+from solver.tables.delimited import first_lines
 from solver.tables.records import (
     MAX_COLUMNS,
+    Grid,
+    ReadOptions,
     Record,
     RefusedFile,
-    Source,
     TypedCell,
+    filled,
     quoted,
+    require,
+    too_many_cells,
     too_many_columns,
     too_many_rows,
 )
 
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # NaN is pandas' empty cell
-_COMMENT_OR_LAST_COMMA = re.compile(
-    r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)|//.*|/\*[\s\S]*?(?:\*/|\Z)|,(?=\s*[\]}])'
-)
-_OPENS_DOCUMENT = re.compile(r"^\[|^/\*|[\[{]$")
-_GAP = re.compile(r"[\s,]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_JSON_START = re.compile(r'\s*+(?:\{\s*+"|\[\s*+[\[{"])')
+_ITEM_LINE = re.compile(r'\{.*\}\s*|\[.*\]\s*|".*"\s*|\{.{1999}')
 
 
-class _BadLine(str):
-    pass
+def is_json(text: str, suffix: str) -> bool:
+    return suffix in (".json", ".jsonl", ".ndjson") or bool(_JSON_START.match(text))
 
 
-def json_source(lines: Callable[[], Iterator[str]], text_column: str, max_rows: int) -> Source:
+def json_grid(text: str, text_column: str, options: ReadOptions) -> Grid:
     """An item that is a bare string goes under `text_column`."""
-    document = None if _is_one_item_a_line(lines()) else _document_items("".join(lines()), max_rows)
+    require("pyjson5", "pyjson5")  # JSON5 allows the comments and last commas of a file typed by hand
+    head = first_lines(text)
+    whole = sum(bool(_ITEM_LINE.fullmatch(line)) for line in head)
+    one_a_line = len(head) > 1 and 2 * whole >= len(head) and head[0].strip() not in ("[", "{")
+    items = list(islice(_lines(text) if one_a_line else enumerate(_document(text), 1), options.max_rows + 2))
+    if len(items) > options.max_rows + 1:
+        raise too_many_rows(options.max_rows)
+    if all(isinstance(item, list) for _, item in items):
+        return Grid([Record(number, cells) for number, item in items if (cells := filled(map(_cell, item)))])
+    names: dict[str, str] = {}  # "Answer" in one row and "answer" in the next are one column
+    for _, item in items:
+        if isinstance(item, dict):
+            names |= {key: name for key, name in zip(_keys(item), item, strict=True) if key not in names}
+        if len(names) > MAX_COLUMNS:
+            raise too_many_columns()
+    if len(names) * len(items) > options.max_cells:
+        raise too_many_cells(options.max_cells)
+    records = [_record(number, item, names) for number, item in items if item != {}]
+    return Grid(records, header=tuple(map(_cell, names.values())) or (text_column,))
 
-    def items() -> Iterator[tuple[int, Any]]:
-        return _line_items(lines()) if document is None else enumerate(document, 1)
 
-    if all(isinstance(item, list) for _, item in islice(items(), max_rows + 1)):
-        return Source(lambda: (Record(number, tuple(map(_cell, item))) for number, item in items() if item))
-    names = _column_names(items(), max_rows)
-    return Source(lambda: _records(items(), list(names)), header=tuple(names.values()) or (text_column,))
+def _lines(text: str) -> Iterator[tuple[int, Any]]:
+    from pyjson5 import Json5Exception, decode
 
-
-def _is_one_item_a_line(lines: Iterator[str]) -> bool:
-    head = [item for _, item in islice(_line_items(lines), 20)]
-    broken = [item for item in head if isinstance(item, _BadLine)]
-    if len(head) < 2 or (isinstance(head[0], _BadLine) and _OPENS_DOCUMENT.search(head[0])):
-        return False
-    return len(broken) <= len(head) / 2 or any(isinstance(item, dict) for item in head)
-
-
-def _line_items(lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines, 1):
-        if (text := line.strip()) and not text.startswith(("//", "#")):
+    for number, line in enumerate(text.split("\n"), 1):
+        if (line := line.strip()) and not line.startswith(("//", "#")):
             try:
-                yield number, _decode_line(text.removesuffix(","))
-            except (ValueError, RecursionError):
-                yield number, _BadLine(text)
+                yield number, decode(line.removesuffix(","))
+            except Json5Exception:
+                yield number, _not_an_object(line)
 
 
-def _decode_line(text: str) -> Any:
+def _document(text: str) -> list[Any]:
+    from pyjson5 import Json5Exception, Json5NestingTooDeep, decode
+
+    listed = "[" + text.replace("}\n{", "},\n{") + "\n]"  # some data sets are objects, one after another
     try:
-        return _DECODER.decode(text)
-    except json.JSONDecodeError:
-        return _DECODER.decode(_mended(text))
-
-
-def _mended(text: str) -> str:
-    """Without the comments and last commas of JSON typed by hand. Line numbers stay as they were."""
-    return _COMMENT_OR_LAST_COMMA.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-
-
-def _document_items(text: str, max_rows: int) -> list[Any]:
-    try:
-        try:
-            values = list(islice(_values(text), max_rows + 1))
-        except json.JSONDecodeError:
-            values = list(islice(_values(_mended(text)), max_rows + 1))
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", 1)
-        cause = getattr(error, "msg", "nested too deeply, or a number is too long").removesuffix(" at")
-        raise RefusedFile(
-            "not-json", f"Line {line} is not valid JSON: {cause}.", f"第 {line} 行不是有效的 JSON：{cause}。"
-        ) from None
+        values = decode(listed)
+    except Json5Exception as error:
+        place = re.search(r"near (\d+)", str(error.message))
+        line = listed.count("\n", 0, min(int(place[1]), len(listed) - 2)) + 1 if place else 1
+        cause = ": it is nested too deeply" * isinstance(error, Json5NestingTooDeep)
+        en, zh = f"Line {line} is not valid JSON{cause}.", f"第 {line} 行不是有效的 JSON。"
+        raise RefusedFile("not-json", en, zh) from None
     return _unwrap(values[0]) if len(values) == 1 else values
-
-
-def _values(text: str) -> Iterator[Any]:
-    """Some data sets are indented objects, one after another."""
-    position = 0
-    while (gap := _GAP.match(text, position)) and gap.end() < len(text):
-        value, position = _DECODER.raw_decode(text, gap.end())
-        yield value
 
 
 def _unwrap(document: Any) -> list[Any]:
@@ -116,45 +100,32 @@ def _unwrap(document: Any) -> list[Any]:
     return next(iter(lists.values()), [document])
 
 
-def _column_names(items: Iterator[tuple[int, Any]], max_rows: int) -> dict[str, str]:
-    """Each key once, as first spelled. "Answer" in one row and "answer" in the next are one column."""
-    names: dict[str, str] = {}
-    for count, (_, item) in enumerate(items, 1):
-        if isinstance(item, dict):
-            for identity, name in zip(_identities(item), item, strict=True):
-                if identity not in names:
-                    names[identity] = _cell(name)
-        if count > max_rows:
-            raise too_many_rows(max_rows)
-        if len(names) > MAX_COLUMNS:
-            raise too_many_columns()
-    return names
-
-
-def _identities(item: dict[str, Any]) -> list[str]:
+def _keys(item: dict[str, Any]) -> list[str]:
     folded = [name.strip().casefold() for name in item]
     return folded if len(set(folded)) == len(folded) else list(item)
 
 
-def _records(items: Iterator[tuple[int, Any]], columns: list[str]) -> Iterator[Record]:
-    for number, item in items:
-        if isinstance(item, dict):
-            values = dict(zip(_identities(item), item.values(), strict=True))
-            if item:
-                yield Record(number, tuple(_cell(values.get(column)) for column in columns))
-        elif columns or isinstance(item, _BadLine):
-            shown = quoted(_cell(item))
-            en, zh = f"This row is not a valid JSON object: {shown}", f"这一行不是有效的 JSON 对象：{shown}"
-            yield Record(number, (), Message("not-json", en, zh))
-        else:
-            yield Record(number, (_cell(item),))
+def _record(number: int, item: Any, names: dict[str, str]) -> Record:
+    if isinstance(item, dict):
+        values = dict(zip(_keys(item), item.values(), strict=True))
+        return Record(number, tuple(_cell(values.get(key)) for key in names))
+    if isinstance(item, Message):
+        return Record(number, (), item)
+    return Record(number, (), _not_an_object(_cell(item))) if names else Record(number, (_cell(item),))
+
+
+def _not_an_object(text: str) -> Message:
+    shown = quoted(text)
+    return Message(
+        "not-json", f"This row is not a valid JSON object: {shown}", f"这一行不是有效的 JSON 对象：{shown}"
+    )
 
 
 def _cell(value: Any) -> str:
-    if value is None:
-        return ""
     if isinstance(value, str):
-        return _SURROGATE.sub(DAMAGE, without_debris(value)).strip()
+        return value.replace("\ufeff", "").replace("\x00", "").strip()
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # NaN is pandas' empty cell
+        return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return TypedCell.of(str(int(value)), value)
-    return TypedCell.of(_SURROGATE.sub(DAMAGE, json.dumps(value, ensure_ascii=False)), value)
+    return TypedCell.of(json.dumps(value, ensure_ascii=False), value)

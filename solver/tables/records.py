@@ -1,7 +1,10 @@
 """What the readers of all formats share: options, limits, raw records and the refusal."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from solver.errors import FileError, Message
@@ -9,6 +12,7 @@ from solver.errors import FileError, Message
 MEGABYTE = 1024 * 1024
 MAX_COLUMNS = 256
 SAMPLE_ROWS = 50  # how far down a header is looked for, and how many rows a guess rests on
+DAMAGE = "\ufffd"  # stands for bytes that could not be decoded; the row that holds it gets an error
 LAYOUTS = ("lines", "numbered", "paragraphs")
 
 
@@ -25,17 +29,21 @@ class ReadOptions:
     max_bytes: int = 20 * MEGABYTE
     max_rows: int = 50_000
 
+    @property
+    def max_cells(self) -> int:
+        """Empty ones too: a cell takes one byte in a file, and many times that in memory."""
+        return max(self.max_bytes, 20 * MEGABYTE) // 10
+
 
 class TypedCell(str):
     """A cell's text, which remembers the number, date or JSON value behind it for writing back."""
 
     value: Any
-    number_format: str | None
 
     @classmethod
-    def of(cls, text: str, value: Any, number_format: str | None = None) -> Self:
+    def of(cls, text: str, value: Any) -> Self:
         cell = cls(text)
-        cell.value, cell.number_format = value, number_format
+        cell.value = value
         return cell
 
 
@@ -48,15 +56,20 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
-    """A file or one of its sheets. `records` starts from the top each time it is called."""
+class Grid:
+    """The rows of a file, or of one of its sheets."""
 
-    records: Callable[[], Iterator[Record]]
+    records: list[Record]
     header: tuple[str, ...] | None = None  # where the format itself names the columns
     sheet: str = ""
     delimiter: str = ""
-    is_plain_text: bool = False
-    notes: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    """A Word file's paragraphs and tables, in order."""
+
+    blocks: list[str | list[list[str]]]
 
 
 class RefusedFile(FileError):
@@ -70,6 +83,51 @@ class RefusedFile(FileError):
 
     def __str__(self) -> str:
         return f"{self.file_name}: {self.message.en}" if self.file_name else self.message.en
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Whatever goes wrong with the file becomes a refusal that names it."""
+    try:
+        yield
+    except RefusedFile as error:
+        error.file_name = path.name
+        raise
+    except OSError as error:
+        cause = error.strerror or error
+        en, zh = f"Cannot read {path}: {cause}.", f"无法读取文件：{cause}。"
+        raise RefusedFile("cannot-open", en, zh) from None
+
+
+def require(module: str, package: str) -> None:
+    """An installation for solving alone has no libraries for files other than text and CSV."""
+    if not find_spec(module):
+        en = f"This kind of file needs a package that is not installed. Run: pip install {package}"
+        raise RefusedFile("missing-package", en, f"处理这种文件需要先安装：pip install {package}")
+
+
+def filled(cells: Iterable[str]) -> tuple[str, ...]:
+    """Without the empty cells at the end."""
+    kept = list(cells)
+    while kept and not kept[-1]:
+        kept.pop()
+    if len(kept) > MAX_COLUMNS:
+        raise too_many_columns()
+    return tuple(kept)
+
+
+def no_rows() -> RefusedFile:
+    return RefusedFile(
+        "no-rows", "The file is empty, or has nothing under its header.", "文件是空的，或表头下面没有内容。"
+    )
+
+
+def too_many_cells(limit: int) -> RefusedFile:
+    return RefusedFile(
+        "too-many-cells",
+        f"The file has more than {limit:,} cells, counting empty ones. Keep only the rows and columns in use.",
+        f"文件超过 {limit:,} 个单元格（含空单元格），请只保留用到的行和列。",
+    )
 
 
 def too_many_rows(limit: int) -> RefusedFile:

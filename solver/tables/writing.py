@@ -1,20 +1,21 @@
 """Tables out. A file appears whole or not at all, and no cell becomes a formula."""
 
 import csv
+import io
 import json
 import math
 import re
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import chain, repeat, zip_longest
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import Any
 
 from solver.errors import FileError
 from solver.expression import decimal_places, format_number
-from solver.tables.records import TypedCell
+from solver.paths import replacing
+from solver.tables.records import TypedCell, require
 
 WriteRow = Callable[[Sequence[Any]], object]
 
@@ -25,6 +26,7 @@ _SIGNED_NUMBER = re.compile(r"[-+]\d[\d.,]*(?:[eE][-+]?\d+)?%?")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_EXCEL_TEXT = 32_767
 _LARGEST_EXACT_NUMBER = 10**15
+_WIDEST_COLUMN_PIXELS = 500
 _CUT = " [cut: too long for a cell]"
 
 
@@ -45,13 +47,13 @@ def write_table(path: str | Path, header: Sequence[str], rows: Iterable[Sequence
 @contextmanager
 def table_writer(path: Path, header: Sequence[str]) -> Iterator[WriteRow]:
     writer = _csv_writer if path.suffix.lower() == ".csv" else _xlsx_writer
-    with _replacing(path) as draft, writer(draft, header) as write_row:
+    with _writing(path) as draft, writer(draft, header) as write_row:
         yield write_row
 
 
 @contextmanager
 def object_writer(path: Path) -> Iterator[Callable[[Mapping[str, Any]], object]]:
-    with _replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+    with _writing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
         if path.suffix.lower() == ".json":
             separators = chain(["\n"], repeat(",\n"))
             file.write("[")
@@ -95,20 +97,19 @@ def check_destination(path: Path, *, source: Path | None = None) -> None:
         raise FileError(f"Cannot write {path}: it is not an ordinary file.")
     if source and path.exists() and source.exists() and path.samefile(source):
         raise FileError(f"Cannot write {path}: it is the input file. Choose another name.")
+    if path.suffix.lower() == ".xlsx":
+        require("xlsxwriter", "XlsxWriter")
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def _writing(path: Path) -> Iterator[Path]:
     check_destination(path)
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
-        try:
-            draft.touch(mode=target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666)
+        mode = path.stat().st_mode if path.exists() else None
+        with replacing(path.resolve()) as draft:
             yield draft
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        if mode:
+            path.chmod(mode)  # pupils' results that were private stay so
     except OSError as error:
         raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
 
@@ -133,64 +134,45 @@ def _csv_cell(value: Any) -> Any:
 
 @contextmanager
 def _xlsx_writer(path: Path, header: Sequence[str]) -> Iterator[WriteRow]:
-    from openpyxl import Workbook
+    """Built in memory, so that the only write that can fail is the last line here."""
+    from xlsxwriter import Workbook
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Results")
-    started = False
+    content = io.BytesIO()
+    book = Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"})
+    sheet = book.add_worksheet("Results")
+    bold = book.add_format({"bold": True, "quote_prefix": True})
+    stays_text = book.add_format({"quote_prefix": True})  # even after the cell is edited
+    places = count()
 
     def write_row(row: Sequence[Any]) -> None:
-        nonlocal started
-        if not started:
-            _start_sheet(sheet, header, row)
-            started = True
-        sheet.append([_xlsx_cell(sheet, value) for value in row])
+        place = next(places)
+        for column, value in enumerate(map(_xlsx_cell, row)):
+            if isinstance(value, str):
+                style = bold if place == 0 else stays_text if _FORMULA_START.match(value) else None
+                sheet.write_string(place, column, value, style)
+            elif value is not None:
+                sheet.write(place, column, value)
 
-    try:
-        yield write_row
-        if not started:
-            _start_sheet(sheet, header, ())
-    finally:
-        book.save(path)  # after a failure too: saving is what removes openpyxl's own temporary file
-
-
-def _start_sheet(sheet: Any, header: Sequence[str], first_row: Sequence[Any]) -> None:
-    """Widths must be set before any row is written, so the first row stands for all."""
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    sheet.freeze_panes = "A2"
-    for position, texts in enumerate(zip_longest(header, first_row), 1):
-        widest = max(len(str(text).encode("gb18030", "replace")) for text in texts)  # Chinese counts double
-        sheet.column_dimensions[get_column_letter(position)].width = min(widest + 3, 70)
-    titles = [_xlsx_cell(sheet, name or " ") for name in header]
-    for title in titles:
-        title.font = Font(bold=True)
-    sheet.append(titles)
+    write_row(header)
+    yield write_row
+    sheet.freeze_panes(1, 0)
+    sheet.autofit(_WIDEST_COLUMN_PIXELS)
+    book.close()
+    path.write_bytes(content.getbuffer())
 
 
-def _xlsx_cell(sheet: Any, value: Any) -> Any:
-    from openpyxl.cell import WriteOnlyCell
-
-    number_format = None
+def _xlsx_cell(value: Any) -> Any:
     if isinstance(value, TypedCell) and not isinstance(value.value, list | dict):
-        value, number_format = value.value, value.number_format
+        value = value.value
     if isinstance(value, Fraction):
         exact = decimal_places(value) is not None and len(format_number(value)) <= 15
         value = float(value) if exact else format_number(value)
-    if isinstance(value, int) and abs(value) >= _LARGEST_EXACT_NUMBER:
+    if isinstance(value, int | float) and not abs(value) < _LARGEST_EXACT_NUMBER:
         value = str(value)
-    if value is None or value == "":
-        return None
     if not isinstance(value, str):
-        cell = WriteOnlyCell(sheet, value)
-        cell.number_format = number_format or cell.number_format
-        return cell
-    text = _NOT_IN_XML.sub(" ", value)
+        return value
+    # The writer takes text shaped like <r>…</r> for its own markup, which a space at the end prevents.
+    text = _NOT_IN_XML.sub(" ", value) + " " * (value.startswith("<r>") and value.endswith("</r>"))
     if len(text) > _LONGEST_EXCEL_TEXT:
         text = text[: _LONGEST_EXCEL_TEXT - len(_CUT)] + _CUT
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type = "s"
-    if _FORMULA_START.match(text):
-        cell.quotePrefix = True  # stays text even after the cell is edited
-    return cell
+    return text or None

@@ -1,48 +1,64 @@
 """Outcomes as JSON objects or as table rows, with the user's own columns kept."""
 
+import re
 from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import Any
 
+from solver.solution import Solution
 from solver.tables.writing import JSON_SUFFIXES, distinct_names, object_writer, table_writer
 from solver.text import detect_language
-from solver.worksheet.solving import Outcome, Worksheet
+from solver.worksheet.reading import Worksheet
+from solver.worksheet.solving import Outcome
 
 # A user's column with one of these names gets a prefix, in refused rows too, so that every row has one shape.
 RESULT_KEYS = frozenset(
     {"text", "answer", "value", "display", "expression", "confidence", "sure", "approximate", "language"}
-    | {"warnings", "steps", "sources", "unused", "alternatives", "tree"}
-    | {"error", "expected", "agrees", "answer_error"}
+    | {
+        "warnings",
+        "steps",
+        "sources",
+        "unused",
+        "alternatives",
+        "tree",
+        "parts",
+        "unit",
+        "question",
+        "method",
+    }
+    | {"error", "expected", "agrees", "check", "answer_error"}
 )
 
 
 def as_object(worksheet: Worksheet, outcome: Outcome) -> dict[str, Any]:
-    table = worksheet.table
-    others = [index for index in range(len(table.header)) if index not in table.columns.values()]
-    names = (table.header[index] for index in others)
+    others = [index for index in range(len(worksheet.header)) if index not in worksheet.columns.values()]
+    names = (worksheet.header[index] for index in others)
     keys = distinct_names(f"input_{name}" if name in RESULT_KEYS else name for name in names)
-    result: dict[str, Any] = {key: outcome.row.cells[index] for key, index in zip(keys, others, strict=True)}
+    result: dict[str, Any] = {
+        key: outcome.problem.cells[index] for key, index in zip(keys, others, strict=True)
+    }
     if outcome.solution:
         result |= outcome.solution.to_dict()
     elif outcome.error:
-        result |= {"text": outcome.text, "error": outcome.error.en}
+        result |= {"text": outcome.problem.text, "error": outcome.error.en}
     if worksheet.has_answers:
-        result |= {"expected": outcome.expected, "agrees": outcome.agrees}
+        result |= {"expected": outcome.problem.expected, "agrees": outcome.agrees, "check": outcome.verdict}
     if outcome.answer_fault:
         result["answer_error"] = outcome.answer_fault.message.en
     return result
 
 
 def table_header(worksheet: Worksheet) -> list[str]:
-    own = worksheet.table.header
+    own = worksheet.header
     names = ["answer", "value", "expression", "confidence", "sure", "agrees", "error", "warnings"]
-    added = [f"solver_{name}" for name in names if name != "agrees" or worksheet.has_answers]
+    names += ["unit", "answers", "check"]
+    added = [f"solver_{name}" for name in names if name not in ("agrees", "check") or worksheet.has_answers]
     return [*own, *distinct_names([*own, *added])[len(own) :]]
 
 
 def as_row(worksheet: Worksheet, outcome: Outcome) -> list[Any]:
     """Messages are in the problem's language."""
-    language, solution = detect_language(outcome.text), outcome.solution
+    language, solution = detect_language(outcome.problem.text), outcome.solution
     solved: list[Any] = [None] * 5
     warnings = [outcome.answer_fault.message] if outcome.answer_fault else []
     if solution:
@@ -51,17 +67,24 @@ def as_row(worksheet: Worksheet, outcome: Outcome) -> list[Any]:
         solved = [answer, float(solution.answer), solution.expression, confidence, solution.sure]
         warnings += solution.warnings
     return [
-        *outcome.row.cells,
+        *outcome.problem.cells,
         *solved,
         *([outcome.agrees] if worksheet.has_answers else []),
         getattr(outcome.error, language, None),
         " ".join(getattr(warning, language) for warning in warnings),
+        solution and solution.unit,
+        solution and all_answers(solution),
+        *([outcome.verdict] if worksheet.has_answers else []),
     ]
+
+
+def all_answers(solution: Solution) -> str:
+    return "; ".join(" ".join(filter(None, [part.display, part.unit])) for part in solution.parts)
 
 
 def _is_plain(display: str) -> bool:
     """Such an answer goes out as a Fraction, which the writer keeps from becoming a date."""
-    return "≈" not in display and "%" not in display
+    return bool(re.fullmatch(r"[-\d./]+", display))
 
 
 def save_results(

@@ -6,7 +6,7 @@ import io
 from openpyxl import Workbook
 
 from solver.tables import ReadOptions
-from solver.worksheet.solving import open_worksheet
+from solver.worksheet.reading import open_worksheet
 
 SHELLS = "Mia has 12 shells, and finds 7 more. How many shells does she have?"
 ROPE = "一根绳子长7米，平均剪成2段，每段长多少米？"
@@ -44,13 +44,13 @@ def save_workbook(folder, book):
     return folder / "sheet.xlsx"
 
 
-def table_of(path, **options):
-    return open_worksheet(path, ReadOptions(**options)).table
+def sheet_of(path, **options):
+    return open_worksheet(path, ReadOptions(**options))
 
 
 def column(path, role="problem", **options):
-    return [row.values[role] for row in table_of(path, **options)]
+    return [row.text if role == "problem" else row.expected for row in sheet_of(path, **options).problems]
 
 
-def faults(path):
-    return [row.fault and row.fault.code for row in table_of(path).rows_with_faults()]
+def faults(path, **options):
+    return [row.fault and row.fault.code for row in sheet_of(path, **options).problems]

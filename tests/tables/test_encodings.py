@@ -23,6 +23,7 @@ SHORT_FILES = [
     ("Leo’s jar holds 9 coins and Ada’s holds 4. How many in all?", "cp1252"),
     ("Leo’s jar holds 9 coins and Ada’s holds 4. How many in all?", "gbk"),
     ("A café sells ½ a pie for £3. What do 4 pies cost?", "cp1252"),
+    ("12×3=", "utf-8"),
 ]
 
 
@@ -31,13 +32,19 @@ def test_one_line_is_enough_to_tell_the_encoding(tmp_path, text, encoding):
     assert column(save(tmp_path, "a.txt", text, encoding)) == [text]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "cp1252"])
+def test_a_page_of_sums_has_no_words_to_tell_its_encoding_by(tmp_path, encoding):
+    sums = [f"{number}{sign}{number % 7 + 2}=" for number in range(20, 26) for sign in "×÷+"]
+    assert column(save(tmp_path, "a.txt", "\n".join(sums), encoding)) == sums
+
+
 def test_chinese_that_starts_late_in_a_file_still_decides(tmp_path):
     assert column(save(tmp_path, "a.txt", f"{SHELLS}\n" * 2000 + ROPE, "gbk"))[-1] == ROPE
 
 
-def test_a_damaged_byte_costs_only_its_row(tmp_path):
+def test_a_damaged_byte_costs_only_its_row_once_the_encoding_is_named(tmp_path):
     content = f"{ROPE}\n".encode() + b"Tom has 1\xff2 pens. How many?\n" + ROPE.encode()
-    assert faults(save(tmp_path, "a.txt", content)) == [None, "damaged-text", None]
+    assert faults(save(tmp_path, "a.txt", content), encoding="utf-8") == [None, "damaged-text", None]
 
 
 def test_an_unknown_encoding_is_refused_until_it_is_named(tmp_path):
@@ -49,7 +56,7 @@ def test_an_unknown_encoding_is_refused_until_it_is_named(tmp_path):
     assert column(path, encoding="cp1251") == [text]
 
 
-@pytest.mark.parametrize("name", ["klingon", "zlib", "utf-16"])
+@pytest.mark.parametrize("name", ["klingon", "zlib"])
 def test_a_wrong_encoding_name_is_explained(tmp_path, name):
     with pytest.raises(FileError, match=f"cannot be read as '{name}'"):
         column(save(tmp_path, "a.txt", SHELLS), encoding=name)

@@ -44,7 +44,7 @@ def test_a_bad_line_costs_only_its_row(tmp_path):
         "not-json",
         None,
         "not-json",
-        "damaged-text",
+        "not-json",
         None,
     ]
 

@@ -15,7 +15,7 @@ from tests.tables.samples import (
     csv_text,
     save,
     save_workbook,
-    table_of,
+    sheet_of,
     workbook,
 )
 
@@ -28,11 +28,11 @@ def test_a_file_over_20_mb(tmp_path):
         column(path)
 
 
-def test_50_000_rows_are_read_and_one_more_is_not(tmp_path):
-    text = "Question\n" + "2 + 3?\n" * 50_000
-    assert len(table_of(save(tmp_path, "a.csv", text))) == 50_000
-    with pytest.raises(FileError, match="more than 50,000 rows"):
-        table_of(save(tmp_path, "a.csv", text + "2 + 3?\n"))
+def test_10_000_problems_are_read_and_one_more_is_not(tmp_path):
+    text = "Question\n" + "2 + 3?\n" * 10_000
+    assert len(column(save(tmp_path, "a.csv", text))) == 10_000
+    with pytest.raises(FileError, match="more than 10,000 rows"):
+        column(save(tmp_path, "a.csv", text + "2 + 3?\n"))
 
 
 @pytest.mark.parametrize("count", [6, 100])
@@ -45,17 +45,27 @@ def test_the_row_limit_holds_in_every_format(tmp_path, count):
     ]
     for path in paths:
         with pytest.raises(FileError, match="more than 5 rows"):
-            table_of(path, max_rows=5)
+            sheet_of(path, max_rows=5)
 
 
-@pytest.mark.parametrize(
-    ("part", "megabytes"), [("xl/media/a.bin", 101), ("xl/worksheets/b.xml", 6), ("xl/c.xml", 11)]
-)
-def test_a_small_workbook_that_expands_too_far(tmp_path, part, megabytes):
-    path = save_workbook(tmp_path, workbook(Week=[HEADER, *ROWS]))
-    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(part, b" " * megabytes * 2**20)
+def test_a_small_workbook_that_expands_too_far(tmp_path):
+    book = workbook(Week=[HEADER, *ROWS])
+    book.active["XFD1048576"] = 1  # the library would set aside memory for every cell up to this one
     with pytest.raises(FileError, match="expands past"):
+        column(save_workbook(tmp_path, book))
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.csv", ","), ("a.json", "[],"), ("a.txt", "\n")])
+def test_millions_of_empty_cells(tmp_path, name, text):
+    with pytest.raises(FileError, match="cells, counting empty ones"):
+        column(save(tmp_path, name, text * 2_200_000))
+
+
+def test_a_missing_library_is_named(tmp_path, monkeypatch):
+    path = save_workbook(tmp_path, workbook(Week=[HEADER, *ROWS]))
+    monkeypatch.setattr("solver.tables.records.find_spec", lambda _: None)
+    assert column(save(tmp_path, "a.csv", SHELLS)) == [SHELLS]
+    with pytest.raises(FileError, match="pip install python-calamine"):
         column(path)
 
 
@@ -65,10 +75,10 @@ def test_a_workbook_cut_short(tmp_path):
         column(save(tmp_path, "a.xlsx", whole[:2000]))
 
 
-def test_a_word_file(tmp_path):
+def test_a_damaged_word_file(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
         archive.writestr("word/document.xml", "<document/>")
-    with pytest.raises(FileError, match="Save a Word file as plain text"):
+    with pytest.raises(FileError, match="damaged"):
         column(tmp_path / "a.docx")
 
 
@@ -98,12 +108,13 @@ def test_a_missing_file_or_a_folder(tmp_path):
 
 
 PIECES = [*'\n\n\n,,;\t"[]{}:\x00①', "Question", "Answer", "1. ", "2.5", "sep=", '"text"', "Answer: ", SHELLS]
+PIECES += ["(1)", "A. ", "B. ", "3+5=", "  ", "答案", "解：", "一、", "# ", "Answer key\n", "2. ", "?", "7"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["a.csv", "a.txt", "a.json"]))
 def test_any_text_is_read_or_refused(tmp_path_factory, pieces, name):
     try:
-        table = table_of(save(tmp_path_factory.getbasetemp(), name, "".join(pieces)))
+        sheet = sheet_of(save(tmp_path_factory.getbasetemp(), name, "".join(pieces)))
     except FileError:
         return
-    assert [len(row.cells) for row in table.rows_with_faults()] == [len(table.header)] * len(table)
+    assert {len(problem.cells) for problem in sheet.problems} == {len(sheet.header)}

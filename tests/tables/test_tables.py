@@ -14,7 +14,7 @@ from tests.tables.samples import (
     csv_text,
     faults,
     save,
-    table_of,
+    sheet_of,
 )
 
 
@@ -62,7 +62,7 @@ def test_rows_that_are_not_problems_are_passed_over(tmp_path, rows):
 
 def test_rows_keep_the_numbers_that_a_spreadsheet_shows(tmp_path):
     path = save(tmp_path, "a.csv", csv_text([["Week 5"], HEADER, [1, "Ann has 2.\nHow many?"], [], ROWS[1]]))
-    assert [row.number for row in table_of(path)] == [3, 5]
+    assert [row.row for row in sheet_of(path).problems] == [3, 5]
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
@@ -71,7 +71,7 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows(tmp_path):
 def test_without_a_header_the_problems_are_found_by_content(tmp_path, delimiter, kept, title):
     path = save(tmp_path, "a.csv", csv_text([*title, *(row[kept] for row in ROWS)], delimiter=delimiter))
     assert column(path) == PROBLEMS
-    assert [note.code for note in table_of(path).notes] == ["skipped-titles"] * len(title)
+    assert [[line.text] for line in sheet_of(path).skipped] == title
 
 
 @pytest.mark.parametrize("header", [[], ["Question"], ["Aufgabe"]])
@@ -111,12 +111,19 @@ def test_the_key_wins_over_a_pupils_answer(tmp_path):
     assert column(path, "answer", columns={"answer": "Answer"}) == ["18"]
 
 
-def test_a_broken_row_leaves_the_others_alone(tmp_path):
-    lines = ["Question,Answer", '"Never closed: 2 and 3?,5', f"{ROPE},3.5", f"{SHELLS},19", f'"{EGGS}",1750']
+def test_a_row_with_extra_cells_leaves_the_others_alone(tmp_path):
+    lines = ["Question,Answer", f"{ROPE},3.5", f"{SHELLS},19", f'"{EGGS}",1750']
     path = save(tmp_path, "a.csv", "\n".join(lines))
-    assert faults(path) == ["broken-row", None, "extra-cells", None]
-    with pytest.raises(FileError, match=r"a\.csv, row 2: A quotation mark"):
-        column(path)
+    assert faults(path) == [None, "extra-cells", None]
+    with pytest.raises(FileError, match=r"a\.csv, row 3: This row has more cells"):
+        list(read_table(path, columns={"text": ["question"]}, required=["text"]))
+
+
+@pytest.mark.parametrize("last", [f'"{EGGS}",1750', f"{ROPE},3.5"])
+def test_a_stray_quotation_mark_never_swallows_rows_in_silence(tmp_path, last):
+    lines = ["Question,Answer", '"Never closed: 2 and 3?,5', f"{ROPE},3.5", last]
+    with pytest.raises(FileError, match="quotation mark in row 2"):
+        column(save(tmp_path, "a.csv", "\n".join(lines)))
 
 
 def test_another_kind_of_table_names_its_own_columns(tmp_path):

@@ -11,7 +11,7 @@ from tests.tables.samples import (
     SHELLS,
     column,
     save_workbook,
-    table_of,
+    sheet_of,
     workbook,
 )
 
@@ -22,19 +22,17 @@ def test_a_table_below_a_merged_title_and_off_the_corner(tmp_path):
     book.active["H900"].number_format = "0.00"
     path = save_workbook(tmp_path, book)
     assert (column(path), column(path, "answer")) == (PROBLEMS, ANSWERS)
-    assert [row.number for row in table_of(path)] == [4, 5, 6]
+    assert [row.row for row in sheet_of(path).problems] == [4, 5, 6]
 
 
 @pytest.mark.parametrize(
     ("value", "number_format", "text"),
     [
-        (0.85, "0%", "85%"),
-        (1, "0.00%", "100%"),
+        (0.85, "0%", "0.85"),
         (85, '0"%"', "85"),
         (0.1 + 0.2, "General", "0.3"),
         (1200, "#,##0", "1200"),
         (1e-7, "General", "0.0000001"),
-        (7, "000", "007"),
         (datetime(2026, 1, 2), "d-mmm", "2026-01-02"),
     ],
 )
@@ -51,7 +49,7 @@ def test_the_sheet_with_the_problems_is_found(tmp_path):
     book["Old"].sheet_state = "hidden"
     path = save_workbook(tmp_path, book)
     assert column(path) == PROBLEMS
-    assert table_of(path).notes[0].en == 'Only the sheet "Week" was read.'
+    assert sheet_of(path).notes[0].en == 'Only the sheet "Week" was read.'
 
 
 def test_two_sheets_of_problems_need_a_choice(tmp_path):

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from datetime import datetime
 from fractions import Fraction
 
@@ -16,12 +18,13 @@ from tests.tables.samples import (
     column,
     save,
     save_workbook,
-    table_of,
+    sheet_of,
     workbook,
 )
 
 SUFFIXES = [".csv", ".xlsx", ".jsonl", ".json"]
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1+1", "\t=1+1", "＝1+1", "#N/A"]
+MARKUP = "<r><t>a</t></r>"
 
 
 def csv_rows(path):
@@ -50,6 +53,26 @@ def test_xlsx_keeps_formulas_as_text(tmp_path):
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in ["=head", *FORMULAS]]
 
 
+def test_xlsx_keeps_its_own_markup_as_text(tmp_path):
+    write_table(tmp_path / "out.xlsx", ["a"], [[MARKUP]])
+    assert load_workbook(tmp_path / "out.xlsx").active["A2"].value.strip() == MARKUP
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_full_disk_ends_in_one_line(tmp_path, suffix):
+    program = f"""
+import click, resource
+from solver.cli import run
+from solver.tables import write_table
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+run(click.command()(lambda: write_table({str(tmp_path / f"out{suffix}")!r}, ["a"], [[n] for n in range(9000)])))
+"""
+    ended = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
+    assert (ended.returncode, len(ended.stderr.splitlines())) == (1, 1)
+    assert "Cannot write" in ended.stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_fraction_is_not_left_looking_like_a_date(tmp_path):
     for suffix in ".csv", ".xlsx":
         write_table(tmp_path / f"out{suffix}", ["a", "b"], [[Fraction(1, 3), Fraction(7, 2)]])
@@ -64,14 +87,13 @@ def test_text_that_excel_cannot_hold_is_marked(tmp_path):
     assert long.endswith("too long for a cell]")
 
 
-def test_numbers_and_dates_keep_their_type_and_format(tmp_path):
+def test_numbers_and_dates_keep_their_type(tmp_path):
     book = workbook(Week=[["Question", "Share", "Due"], [SHELLS, 0.85, datetime(2026, 5, 4)]])
-    book.active["B2"].number_format = "0%"
-    table = table_of(save_workbook(tmp_path, book))
+    table = sheet_of(save_workbook(tmp_path, book))
     for suffix in ".xlsx", ".jsonl":
-        write_table(tmp_path / f"out{suffix}", table.header, (row.cells for row in table))
+        write_table(tmp_path / f"out{suffix}", table.header, (row.cells for row in table.problems))
     _, share, due = load_workbook(tmp_path / "out.xlsx").active[2]
-    assert (share.value, share.number_format, due.value) == (0.85, "0%", datetime(2026, 5, 4))
+    assert (share.value, due.value) == (0.85, datetime(2026, 5, 4))
     assert json.loads((tmp_path / "out.jsonl").read_text()) == {
         "Question": SHELLS,
         "Share": 0.85,

@@ -2,22 +2,29 @@
 
 import csv
 import json
-from fractions import Fraction
+from dataclasses import replace
 
 import pytest
 from openpyxl import load_workbook
 
-from solver import Solver
+from solver import Solution, Solver
 from solver.tables import ReadOptions
+from solver.worksheet.reading import open_worksheet
 from solver.worksheet.results import RESULT_KEYS, save_results
-from solver.worksheet.solving import CHUNK, Tally, agrees, open_worksheet, solve_worksheet
+from solver.worksheet.solving import CHUNK, Tally, solve_worksheet
 from tests.tables.samples import EGGS, ROPE, SHELLS, csv_text, save
-from tests.ui.solutions import solution
 
 
 @pytest.fixture(scope="module")
 def solver(tiny_checkpoint):
-    return Solver.from_pretrained(tiny_checkpoint)
+    """The tiny model is never sure, and only a sure answer can differ."""
+    solver = Solver.from_pretrained(tiny_checkpoint)
+    solve_batch = solver.solve_batch
+    solver.solve_batch = lambda texts: [
+        replace(result, sure=True) if isinstance(result, Solution) else result
+        for result in solve_batch(texts)
+    ]
+    return solver
 
 
 @pytest.fixture
@@ -39,21 +46,21 @@ def saved(worksheet, solver, path):
     return path
 
 
-def test_a_refused_problem_counts_as_wrong_and_an_unreadable_answer_not_at_all(worksheet, solver):
+def test_only_checked_answers_count_in_the_accuracy(worksheet, solver):
     tally = Tally()
     for outcome in solve_worksheet(worksheet, solver):
         tally.add(outcome)
-    assert (tally.rows, tally.refused, tally.checked, tally.agreeing, tally.unreadable) == (6, 2, 3, 1, 1)
-    assert "33.3% (1 of 3" in tally.summary()[1].en
+    assert (tally.rows, tally.refused, tally.verdicts["could not check"]) == (6, 2, 3)
+    assert "50.0% (1 of 2" in tally.summary()[1].en
 
 
 def test_json_lines_hold_the_solution_and_the_users_columns(worksheet, solver, tmp_path):
     lines = saved(worksheet, solver, tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
-    assert [row["agrees"] for row in rows] == [True, False, False, None, None, None]
+    assert [row["agrees"] for row in rows] == [True, False, None, None, None, None]
     assert [row["input_value"] for row in rows] == list("abcdef")
     assert (rows[0]["text"], rows[0]["Pupil"], rows[0]["answer"]) == (SHELLS, "=Ann", rows[0]["expected"])
-    assert set(rows[2]) == {"text", "error", "expected", "agrees", "input_value", "Pupil"}
+    assert set(rows[2]) == {"text", "error", "expected", "agrees", "check", "input_value", "Pupil"}
     assert "date" in rows[3]["answer_error"]
 
 
@@ -67,9 +74,11 @@ def test_csv_and_xlsx_add_columns_to_the_users_own(worksheet, solver, tmp_path):
     header, *cells = load_workbook(saved(worksheet, solver, tmp_path / "out.xlsx")).active.values
     assert list(rows[0]) == list(header)
     assert header[:5] == ("Question", "Answer", "value", "Pupil", "solver_answer")
-    assert [row["solver_agrees"] for row in rows] == ["True", "False", "False", "", "", ""]
-    assert [row[header.index("solver_agrees")] for row in cells[:4]] == [True, False, False, None]
+    assert [row["solver_agrees"] for row in rows] == ["True", "False", "", "", "", ""]
+    assert [row[header.index("solver_agrees")] for row in cells[:4]] == [True, False, None, None]
     assert (rows[0]["Pupil"], cells[0][3], cells[1][3]) == ("'=Ann", "=Ann", "小红")
+    assert header[-3:] == ("solver_unit", "solver_answers", "solver_check")
+    assert [row["solver_check"] for row in rows[:3]] == ["agrees", "differs", "could not check"]
     assert not rows[2]["solver_error"].isascii()  # in the problem's language
     assert "date" in rows[3]["solver_warnings"]
 
@@ -83,17 +92,3 @@ def test_rows_are_solved_as_they_are_asked_for(tmp_path, solver, monkeypatch):
     saving.close()
     assert sizes == [CHUNK]
     assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
-
-
-@pytest.mark.parametrize(
-    ("text", "expression", "right", "wrong"),
-    [
-        ("Share 7 cakes among 2 children. How many each?", "n0/n1", ["3.5", "3.50001"], ["3.51", "4", "350"]),
-        ("17 of 20 pupils passed. What percent passed?", "n0/n1", ["0.85", "85"], ["8.5"]),
-        ("17 of 20 pupils passed. What percent passed?", "n0/n1*100", ["0.85", "85"], ["8.5"]),
-        ("Cut 10 m into 3 parts. How long is each, to the nearest tenth?", "n0/n1", ["10/3", "3.3"], ["3"]),
-    ],
-)
-def test_an_answer_agrees_exactly_or_as_it_is_shown(text, expression, right, wrong):
-    solved = solution(text, expression)
-    assert [answer for answer in right + wrong if agrees(solved, Fraction(answer))] == right

@@ -1,17 +1,21 @@
-"""The Worksheet tab's progress bar, summary and preview, as HTML. A file's text is always escaped."""
+"""The Worksheet tab's progress bar, summary and rows, as HTML. A file's text is always escaped."""
 
 from collections.abc import Sequence
 from html import escape
 
 from solver.errors import Message, SolverError
+from solver.solution import Solution
 from solver.tables.records import RefusedFile
 from solver.text import detect_language
 from solver.ui.markup import Tone, bilingual, icon, lang, notice
 from solver.ui.solve import wording
+from solver.ui.solve.tree_svg import tree_svg
 from solver.ui.solve.wording import Phrase
-from solver.worksheet.solving import Outcome, Tally, Worksheet, describe_columns
+from solver.worksheet.checking import Verdict
+from solver.worksheet.reading import Worksheet
+from solver.worksheet.results import all_answers
+from solver.worksheet.solving import Outcome, Tally
 
-PREVIEW_ROWS = 100
 PREVIEW_CHARACTERS = 400
 
 OPTIONS = Phrase("读取选项", "Reading options")
@@ -25,16 +29,19 @@ OPTION_LABELS = {
     "decimal_mark": Phrase("小数点", "Decimal mark"),
 }
 _INVITATION = Phrase(
-    "上传一份题目文件。如果有“答案”列，会逐题核对。其他列原样保留。",
-    "Upload a file of problems. An Answer column is checked row by row, and your other columns are kept.",
+    "上传一份题目文件。如果有“答案”列或参考答案，会逐题核对。其他列原样保留。",
+    "Upload a file of problems. An Answer column or an answer key is checked, and your other columns are kept.",
 )
-_ROW = Phrase("行", "Row")
+_NUMBER = Phrase("题号", "No.")
+_WORKING = Phrase("算式树", "Tree")
 _PROBLEM = Phrase("题目", "Problem")
 _EXPECTED = Phrase("文件答案", "In the file")
-_VERDICTS: dict[bool | None, tuple[Tone, Phrase]] = {
-    True: ("good", Phrase("一致", "Agrees")),
-    False: ("error", Phrase("不一致", "Differs")),
-    None: ("info", Phrase("未核对", "Not checked")),
+_VERDICTS: dict[Verdict | None, tuple[Tone, Phrase]] = {
+    "agrees": ("good", Phrase("一致", "Agrees")),
+    "rounded": ("good", Phrase("近似一致", "Agrees, rounded")),
+    "differs": ("error", Phrase("不一致", "Differs")),
+    "could not check": ("warning", Phrase("无法核对", "Could not check")),
+    None: ("info", Phrase("没有答案", "No answer")),
 }
 
 INVITATION_HTML = f'<p class="mwp-invitation">{bilingual(_INVITATION)}</p>'
@@ -46,7 +53,7 @@ def progress_html(done: int = 0, total: int = 0) -> str:
     if total:
         words, amount = Phrase(f"已完成 {done:,} / {total:,}", "solved"), f'value="{done}" max="{total}"'
     else:
-        words, amount = Phrase("正在读取文件…", "Reading the file…"), ""
+        words, amount = Phrase("正在排队或读取文件…", "Waiting for a turn, or reading the file…"), ""
     return f'<label class="mwp-progress">{bilingual(words)}<progress {amount}></progress></label>'
 
 
@@ -66,23 +73,21 @@ def _with_option(error: RefusedFile) -> Phrase:
     return Phrase(zh, en)
 
 
-def report_html(worksheet: Worksheet, tally: Tally, preview: Sequence[Outcome]) -> str:
-    tones: dict[str, Tone] = {"solved": "warning" if tally.refused else "good", "unreadable": "warning"}
-    notes = [*worksheet.table.notes, describe_columns(worksheet.table)]
-    if tally.rows > len(preview):
-        en = f"The first {len(preview)} rows are shown. The download has all {tally.rows:,}."
-        notes.append(
-            Message("preview", en, f"下面只显示前 {len(preview)} 题，下载的文件包含全部 {tally.rows:,} 题。")
-        )
+def summary_html(worksheet: Worksheet, tally: Tally) -> str:
+    tones: dict[str, Tone] = {"solved": "warning" if tally.refused else "good", "unchecked": "warning"}
     summary = "".join(notice(tones.get(line.code, "info"), _both(line)) for line in tally.summary())
-    small_print = "".join(f'<p class="mwp-small">{_both(note)}</p>' for note in notes if note)
-    titles = [_ROW, _PROBLEM, wording.ANSWER, *([_EXPECTED] if worksheet.has_answers else [])]
+    summary += "".join(f'<p class="mwp-small">{_both(note)}</p>' for note in worksheet.notes)
+    if count := len(worksheet.skipped):
+        title = Phrase(f"未当作题目的行：{count:,}", f"Lines not taken as problems: {count:,}")
+        lines = "".join(f"<li>{_shortened(line.text)}</li>" for line in worksheet.skipped)
+        summary += f'<details class="mwp-small mwp-skipped"><summary>{bilingual(title)}</summary><ul>{lines}</ul></details>'
+    return f'<div class="mwp-sheet-summary" role="status">{summary}</div>'
+
+
+def table_html(rows: Sequence[str], has_answers: bool) -> str:
+    titles = [_NUMBER, _PROBLEM, wording.ANSWER, *([_EXPECTED] if has_answers else [])]
     head = "".join(f'<th scope="col">{bilingual(title)}</th>' for title in titles)
-    body = "".join(_row_html(outcome, worksheet.has_answers) for outcome in preview)
-    return (
-        f'<div class="mwp-sheet-summary" role="status">{summary}{small_print}</div>'
-        f'<table class="mwp-sheet"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    )
+    return f'<table class="mwp-sheet"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
 
 
 def _both(message: Message) -> str:
@@ -97,21 +102,37 @@ def _shortened(text: str) -> str:
     return escape(text if len(text) <= PREVIEW_CHARACTERS else f"{text[:PREVIEW_CHARACTERS]}…")
 
 
-def _row_html(outcome: Outcome, has_answers: bool) -> str:
-    problem = f"<p {lang(detect_language(outcome.text))}>{_shortened(outcome.text)}</p>"
+def row_html(outcome: Outcome, has_answers: bool) -> str:
+    problem = outcome.problem
+    text = f"<p {lang(detect_language(problem.text[:PREVIEW_CHARACTERS]))}>{_shortened(problem.text)}</p>"
     answer = "—"
     if solution := outcome.solution:
         doubt = "" if solution.sure else _badge("warning", wording.UNSURE)
+        expressions = "; ".join(part.expression for part in solution.parts)
         answer = (
-            f'<b>{escape(solution.display)}</b>{doubt}<p class="mwp-small">{escape(solution.expression)}</p>'
+            f'<b>{escape(all_answers(solution))}</b>{doubt}<p class="mwp-small">{escape(expressions)}</p>'
         )
-        problem += "".join(notice("warning", _both(warning)) for warning in solution.warnings)
+        text += "".join(notice("warning", _both(warning)) for warning in solution.warnings)
     if outcome.error:
-        problem += notice("error", _both(outcome.error))
+        text += notice("error", _both(outcome.error))
     if outcome.answer_fault:
-        problem += notice("warning", bilingual(_with_option(outcome.answer_fault)))
-    cells = f'<td>{outcome.row.number}</td><td>{problem}</td><td data-title="{wording.ANSWER}">{answer}</td>'
+        text += notice("warning", bilingual(_with_option(outcome.answer_fault)))
+    text += _trees_html(solution) if solution else ""
+    number = (
+        _shortened(problem.number)
+        or f'<span class="mwp-small">{bilingual(Phrase("行", f"Row {problem.row}"))}</span>'
+    )
+    cells = f'<td>{number}</td><td>{text}</td><td data-title="{wording.ANSWER}">{answer}</td>'
     if has_answers:
-        verdict = _badge(*_VERDICTS[outcome.agrees])
-        cells += f'<td data-title="{_EXPECTED}"><b>{_shortened(outcome.expected)}</b>{verdict}</td>'
+        verdict = _badge(*_VERDICTS[outcome.verdict])
+        cells += f'<td data-title="{_EXPECTED}"><b>{_shortened(problem.expected)}</b>{verdict}</td>'
     return f"<tr>{cells}</tr>"
+
+
+def _trees_html(solution: Solution) -> str:
+    trees = "".join(
+        f'<p class="mwp-small">{escape(part.question)}</p>' * (len(solution.parts) > 1)
+        + f'<div class="mwp-tree-frame">{tree_svg(part.tree)}</div>'
+        for part in solution.parts
+    )
+    return f'<details><summary class="mwp-small">{bilingual(_WORKING)}</summary>{trees}</details>'

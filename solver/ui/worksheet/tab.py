@@ -1,8 +1,6 @@
 """The Worksheet tab: a file of problems in, a file of results out."""
 
-import tempfile
-import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -17,23 +15,26 @@ from solver.ui.models import ModelShelf
 from solver.ui.solve import wording
 from solver.ui.solve.wording import Phrase
 from solver.ui.worksheet import report
-from solver.worksheet.results import save_results
-from solver.worksheet.solving import Outcome, Tally, open_worksheet, solve_worksheet
+from solver.ui.worksheet.job import FILTERS, FORMATS, ROWS_A_PAGE, Job
 
-SECONDS_BETWEEN_UPDATES = 0.5
 # A queue apart from single solves. With two places, one long worksheet holds up no other.
 WORKSHEETS: dict[str, Any] = {"concurrency_id": "worksheet", "concurrency_limit": 2}
 
 CSS = Path(__file__).with_name("worksheet.css").read_text(encoding="utf-8")
 
 _TAB = Phrase("批量求解", "Worksheet")
-_FILE = Phrase("题目文件", "Problems: TXT, CSV, XLSX, JSON")
+_FILE = Phrase("题目文件", "Problems: Word, Excel, TXT, CSV, JSON")
 _FORMAT = Phrase("结果格式", "Save results as")
 _START = Phrase("全部求解", "Solve all")
 _STOP = Phrase("停止", "Stop")
 _DOWNLOAD = Phrase("下载结果", "Download results")
 _AUTOMATIC = Phrase("自动", "Automatic")
-_FORMATS = [("Excel", ".xlsx"), ("CSV", ".csv"), ("JSON lines", ".jsonl")]
+_SHOW = Phrase("显示", "Show")
+_PAGE = Phrase("页", "Page")
+_OPEN_TREE_ON_CLICK = """element.addEventListener("click", ({target}) => {
+  const tree = target.closest("tbody tr")?.querySelector("details");
+  if (tree && !target.closest("details") && getSelection().isCollapsed) tree.open = !tree.open;
+});"""
 _CHOICES = {
     "encoding": [("UTF-8", "utf-8"), ("GBK", "gb18030"), ("Big5", "cp950"), ("Windows-1252", "cp1252")],
     "delimiter": [("逗号 Comma", ","), ("分号 Semicolon", ";"), ("制表符 Tab", "tab"), ("无 None", "none")],
@@ -47,32 +48,15 @@ _CHOICES = {
 
 
 @dataclass
-class _Run:
-    """One visitor's solving. It draws its own end: after Gradio's `cancels`, late progress may still come."""
+class _Visit:
+    """What one visitor should see. Every event changes this and then draws all of it.
 
-    active: bool = False
-    parting_html: str | None = None  # set to ask it to stop
+    So a job that was cancelled, whenever its turn in the queue comes, can only draw the present.
+    """
 
-
-def solve_upload(
-    shelf: ModelShelf, upload: Path, suffix: str, model: str | None, options: ReadOptions
-) -> Generator[tuple[str, Path | None], None, None]:
-    """Yields progress, and last the report with the file, which lasts until the generator goes on."""
-    yield report.progress_html(), None
-    worksheet = open_worksheet(upload, options)
-    tally, shown_at = Tally(), 0.0
-    preview: list[Outcome] = []
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder, f"{upload.stem[:60].lstrip('.')}-solved{suffix}")
-        with closing(save_results(worksheet, solve_worksheet(worksheet, shelf.get(model)), out)) as outcomes:
-            for outcome in outcomes:
-                tally.add(outcome)
-                if len(preview) < report.PREVIEW_ROWS:
-                    preview.append(outcome)
-                if time.monotonic() - shown_at > SECONDS_BETWEEN_UPDATES:
-                    yield report.progress_html(tally.rows, len(worksheet.table)), None
-                    shown_at = time.monotonic()
-        yield report.report_html(worksheet, tally, preview), out
+    job: Job | None = None
+    html: str = report.INVITATION_HTML
+    suffix: str = ".xlsx"
 
 
 def _read_options(*values: str | None) -> ReadOptions:
@@ -96,7 +80,7 @@ def build_worksheet_tab(shelf: ModelShelf) -> None:
             # The reader judges a file by its content and explains a refusal, so no type is turned away here.
             upload = gr.File(label=str(_FILE), height=170, scale=3, min_width=300, elem_id="worksheet-file")
             with gr.Column(scale=2, min_width=300):
-                suffix = gr.Radio(_FORMATS, value=".xlsx", label=str(_FORMAT))
+                suffix = gr.Radio(list(FORMATS.items()), value=".xlsx", label=str(_FORMAT))
                 model = gr.Dropdown(
                     list(shelf.names),
                     label=str(wording.MODEL),
@@ -109,49 +93,103 @@ def build_worksheet_tab(shelf: ModelShelf) -> None:
             start = gr.Button(str(_START), variant="primary", elem_id="worksheet-start")
             stop = gr.Button(str(_STOP), visible=False, elem_id="worksheet-stop")
             download = gr.DownloadButton(str(_DOWNLOAD), visible=False, elem_id="worksheet-download")
-        results = gr.HTML(
-            report.INVITATION_HTML,
-            elem_id="worksheet-results",
-            apply_default_css=False,
-            js_on_load=None,
+        summary = gr.HTML(
+            report.INVITATION_HTML, elem_id="worksheet-results", apply_default_css=False, js_on_load=None
         )
-        state = gr.State(_Run())  # outside the tab, Gradio would count it as one and mislabel those after it
+        with gr.Row(elem_id="worksheet-view"):
+            shown = gr.Radio(
+                list(FILTERS),
+                label=str(_SHOW),
+                visible=False,
+                interactive=True,
+                scale=4,
+                elem_id="worksheet-filter",
+            )
+            page = gr.Dropdown(
+                label=str(_PAGE), visible=False, interactive=True, filterable=False, elem_id="worksheet-page"
+            )
+        rows = gr.HTML(elem_id="worksheet-rows", apply_default_css=False, js_on_load=_OPEN_TREE_ON_CLICK)
+        state = gr.State(
+            _Visit()
+        )  # outside the tab, Gradio would count it as one and mislabel those after it
 
-    def showing(html: str, *, running: bool = False, file: Path | None = None) -> tuple[Any, ...]:
-        offer = gr.update(value=str(file) if file else None, visible=bool(file))
-        return html, gr.update(interactive=not running), gr.update(visible=running), offer
+    def offer(visit: _Visit) -> Any:
+        file = visit.job.file(visit.suffix) if visit.job else None
+        return gr.update(value=file and str(file), visible=bool(file))
 
-    def solve_all(
-        run: _Run, path: str | None, suffix: str, model: str, *options: str
-    ) -> Iterator[tuple[Any, ...]]:
+    def listed(visit: _Visit, kind: str = "all", first: Any = 0) -> tuple[Any, ...]:
+        if not (visit.job and visit.job.is_done):
+            return gr.update(visible=False), gr.update(visible=False), ""
+        counts = {name: len(visit.job.rows_of(name)) for name in FILTERS}
+        kinds = [(f"{label} ({counts[name]:,})", name) for name, label in FILTERS.items() if counts[name]]
+        total = counts[kind]
+        pages = {at: f"{at + 1:,}–{min(at + ROWS_A_PAGE, total):,}" for at in range(0, total, ROWS_A_PAGE)}
+        first = first if first in pages else 0
+        return (
+            gr.update(choices=kinds, value=kind, visible=len(kinds) > 1),
+            gr.update(
+                choices=[(name, at) for at, name in pages.items()], value=first, visible=len(pages) > 1
+            ),
+            visit.job.table_html(kind, first),
+        )
+
+    def drawn(visit: _Visit) -> tuple[Any, ...]:
+        busy = visit.job is not None and not visit.job.is_done
+        return (
+            visit.html,
+            gr.update(interactive=not busy),
+            gr.update(visible=busy),
+            offer(visit),
+            *listed(visit),
+        )
+
+    def begin(visit: _Visit, path: str | None, suffix: str, model: str, *options: str) -> tuple[Any, ...]:
         if not path:
-            yield showing(report.NO_FILE_HTML)
+            return leave(report.NO_FILE_HTML, visit)
+        visit.job, visit.suffix = Job(Path(path), model, _read_options(*options)), suffix
+        visit.html = report.progress_html()
+        return drawn(visit)
+
+    def work(visit: _Visit) -> Iterator[Any]:
+        """When its visitor leaves, Gradio asks for no more, and the work ends where it stands."""
+        job = visit.job
+        if not job or not job.claim():
+            yield gr.skip()
             return
-        run.active = True
         try:
-            with closing(solve_upload(shelf, Path(path), suffix, model, _read_options(*options))) as updates:
-                for html, file in updates:
-                    if run.parting_html:
-                        yield showing(run.parting_html)
-                        return
-                    yield showing(html, running=not file, file=file)
+            with closing(job.run(shelf)) as updates:
+                for html in updates:
+                    if visit.job is not job:
+                        break
+                    visit.html = html
+                    yield drawn(visit)
         except SolverError as error:
-            yield showing(report.refusal_html(error))
-        finally:
-            run.active = False
+            if visit.job is job:
+                visit.job, visit.html = None, report.refusal_html(error)
+        if visit.job is not job:
+            yield drawn(visit)
 
-    def begin(run: _Run) -> None:
-        run.parting_html = None
+    def leave(html: str, visit: _Visit) -> tuple[Any, ...]:
+        visit.job, visit.html = None, html
+        return drawn(visit)
 
-    def leave(html: str, run: _Run) -> Any:
-        run.parting_html = html
-        return gr.skip() if run.active else showing(html)
+    def choose_format(visit: _Visit, suffix: str) -> Any:
+        visit.suffix = suffix
+        return offer(visit)
 
-    outputs = [results, start, stop, download]
-    event: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
-    start.click(begin, state, None, **event).then(
-        solve_all, [state, upload, suffix, model, *fields], outputs, **event, **WORKSHEETS
+    outputs = [summary, start, stop, download, shown, page, rows]
+    event: dict[str, Any] = {
+        "api_visibility": "private",
+        "show_progress": "hidden",
+        "trigger_mode": "multiple",
+    }
+    start.click(begin, [state, upload, suffix, model, *fields], outputs, **event).then(
+        work, state, outputs, **event, **WORKSHEETS
     )
     stop.click(partial(leave, report.STOPPED_HTML), state, outputs, **event)
     # Not on change: an upload's own event could arrive late and stop the solving that follows it.
     upload.clear(partial(leave, report.INVITATION_HTML), state, outputs, **event)
+    upload.clear(None, None, fields, js=f"() => Array({len(fields)}).fill('')", api_visibility="private")
+    suffix.change(choose_format, [state, suffix], download, **event)
+    shown.input(listed, [state, shown], [shown, page, rows], **event)
+    page.input(listed, [state, shown, page], [shown, page, rows], **event)

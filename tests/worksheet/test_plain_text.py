@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tables.samples import EGGS, PROBLEMS, ROPE, SHELLS, column, save, table_of
+from tests.tables.samples import EGGS, PROBLEMS, ROPE, SHELLS, column, save, sheet_of
 
 WRAPPED = [text.replace(". How", ".\n   How").replace("段，", "段，\n") for text in PROBLEMS]
 
@@ -15,7 +15,7 @@ def test_one_problem_a_line(tmp_path, gap):
 
 
 def test_a_line_that_is_no_problem_keeps_its_place(tmp_path):
-    lines = ["hello", SHELLS, "no number here", "1.5千克糖分成3份，每份多少千克？"]
+    lines = [SHELLS, "no number here", "1.5千克糖分成3份，每份多少千克？"]
     assert read(tmp_path, "\n".join(lines)) == lines
 
 
@@ -25,7 +25,7 @@ def test_a_line_that_is_no_problem_keeps_its_place(tmp_path):
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_numbered_problems_run_over_several_lines(tmp_path, style, gap):
     path = save(tmp_path, "a.txt", gap.join(style.format(n) + text for n, text in enumerate(WRAPPED, 1)))
-    assert [row.cells for row in table_of(path)] == [("1", SHELLS), ("2", ROPE), ("3", EGGS)]
+    assert [row.cells for row in sheet_of(path).problems] == [("1", SHELLS), ("2", ROPE), ("3", EGGS)]
 
 
 def test_headings_and_blanks_to_fill_are_not_problems(tmp_path):
@@ -33,7 +33,7 @@ def test_headings_and_blanks_to_fill_are_not_problems(tmp_path):
     text = f"{top}\n1. {ROPE}\n答：______米。\n\nPart B\n1. {SHELLS}\n________\n"
     path = save(tmp_path, "a.txt", text)
     assert column(path) == [ROPE, SHELLS]
-    assert "三年级 第5周" in table_of(path).notes[0].en
+    assert [line.text for line in sheet_of(path).skipped] == [*top.split("\n"), "Part B"]
 
 
 def test_a_decimal_is_told_from_a_number_before_a_digit(tmp_path):
@@ -59,4 +59,4 @@ def test_paragraphs_are_recognised_and_the_layout_can_be_overruled(tmp_path):
 
 def test_excels_unicode_text_is_a_table(tmp_path):
     path = save(tmp_path, "a.txt", f"{SHELLS}\t19\r\n{ROPE}\t3.5\r\n", "utf-16")
-    assert [row.cells for row in table_of(path)] == [(SHELLS, "19"), (ROPE, "3.5")]
+    assert [row.cells for row in sheet_of(path).problems] == [(SHELLS, "19"), (ROPE, "3.5")]

@@ -1,0 +1,138 @@
+"""Lines become items: a new one begins at each label, and wherever a whole problem has ended."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, zip_longest
+
+from solver.worksheet.structure import prose
+from solver.worksheet.structure.answer_key import section_of
+from solver.worksheet.structure.items import Item
+from solver.worksheet.structure.lines import PART_STYLES, Line
+from solver.worksheet.structure.working import add_line, is_marked, take_below
+
+_ENDS = tuple('?？.。!！)）=＝_＿"”')
+_QUESTION_MARKS = ("?", "？")
+
+
+def gather(lines: Sequence[Line], layout: str | None) -> Iterator[Item]:
+    item: Item | None = None
+    section = ""
+    is_spaced = _is_spaced(lines)
+    for line, following, needs_story in zip_longest(lines, lines[1:], _needing_a_story(lines)):
+        if item and take_below(item, line, following):
+            continue
+        if not (item and _continues(item, line, layout, needs_story, is_spaced)):
+            if item:
+                yield item
+            if not prose.is_problem(line.text):
+                section = section_of(line.written) or section
+            item = Item(line.number, line.label, line.label.text if line.label else "", section)
+        add_line(item, line)
+    if item:
+        yield item
+
+
+def _is_spaced(lines: Sequence[Line]) -> bool:
+    """Empty lines part the problems: no question has the start of another problem directly below it."""
+    below = [after for line, after in pairwise(lines) if line.text.endswith(_QUESTION_MARKS)]
+    starts = [line for line in below if not (line.label or is_marked(line.text)) and prose.amounts(line.text)]
+    return bool(starts) and all(line.after_gap for line in starts)
+
+
+def _needing_a_story(lines: Sequence[Line]) -> list[bool]:
+    """For each line, whether it is a question without a story of its own, or leads straight to one."""
+    needs, below = [], False
+    for line in reversed(lines):
+        if prose.asks(line.text):
+            below = not (prose.has_own_story(line.text) or prose.is_sum(line.text))
+        needs.append(below)
+        below = below and not (line.label or line.after_gap)
+    return needs[::-1]
+
+
+def _continues(item: Item, line: Line, layout: str | None, needs_story: bool, is_spaced: bool) -> bool:
+    """Whether the line is more of the item's text."""
+    if line.label or line.is_marked_heading:
+        return False
+    if not item.words:
+        return True
+    if layout == "lines" or (layout == "rows" and not item.label):
+        return False
+    if layout == "paragraphs":
+        return not line.after_gap
+    if item.working or item.options or prose.is_sum(item.words[-1]):
+        return False
+    if layout == "numbered" and item.label:
+        return not (item.is_complete and prose.is_heading(line.text))
+    if item.is_complete:
+        return _adds_to_problem(item, line, is_spaced)
+    if (
+        item.label
+        and item.label.style != "chinese"
+        and not (item.label.style == "capital" and item.is_heading)
+    ):
+        return _finishes_numbered(item, line)
+    return _finishes_unnumbered(item, line, needs_story, is_spaced)
+
+
+def _is_cut(last: str, text: str) -> bool:
+    """The line above stops in the middle of a sentence."""
+    if last.endswith(_ENDS):
+        return False
+    is_full = len(last) > 12 and prose.is_told(last) and not prose.has_own_story(text)
+    return last.endswith((",", "，", "、")) or text[0].islower() or is_full
+
+
+def _adds_to_problem(item: Item, line: Line, is_spaced: bool) -> bool:
+    text, last = line.text, item.words[-1]
+    if prose.is_sum(text):
+        return False
+    asks_more = prose.asks(text) and not prose.has_own_story(text)
+    if line.after_gap:
+        return bool(item.label) and asks_more and not prose.amounts(text) and not prose.is_addressed(text)
+    if prose.FORM_OF_THE_ANSWER.match(text):
+        return True
+    if not last.endswith(_ENDS) and not prose.stands_alone(text):
+        is_rest = text.endswith(_QUESTION_MARKS) and not prose.amounts(text)
+        if is_rest or (text.endswith(_ENDS) and _is_cut(last, text) and not prose.is_heading(text)):
+            return True
+    if asks_more:
+        is_another = prose.stands_alone(text) and not prose.are_related(item.words[0], text)
+        return bool(item.label or is_spaced) and not is_another and not prose.is_addressed(text)
+    tells_more = not prose.asks(text) and prose.is_told(text) and not prose.is_heading(text)
+    return bool(item.label) and tells_more and prose.are_related(item.words[0], text)
+
+
+def _finishes_numbered(item: Item, line: Line) -> bool:
+    if prose.is_sum(line.text):
+        return item.amounts > 0 and not item.is_heading
+    if item.asked:  # the story may follow its question
+        return not (prose.has_own_story(line.text) or prose.is_heading(line.text)) and not (
+            line.after_gap and item.label and item.label.style in PART_STYLES
+        )
+    if item.is_heading:  # "2. Word problems" heads what follows, and "2. At the fair" begins a story
+        return not (prose.stands_alone(line.text) and prose.speaks_of_the_sheet(item.words[0]))
+    return not (line.after_gap and item.amounts > 1 and prose.has_own_story(line.text))
+
+
+def _finishes_unnumbered(item: Item, line: Line, needs_story: bool, is_spaced: bool) -> bool:
+    text, last = line.text, item.words[-1]
+    if prose.is_sum(text) or item.lines[0].is_marked_heading:
+        return False
+    if line.after_gap:
+        return prose.is_told(last) and not item.is_heading and prose.asks(text) and not prose.amounts(text)
+    if item.asked:  # the question may come first
+        return not prose.asks(text) and prose.is_told(text) and not prose.is_heading(text)
+    if item.is_heading:
+        is_story = prose.is_told(last) and last.endswith(_ENDS) and not prose.is_addressed(last)
+        return (
+            needs_story
+            and (is_story or (text[0].islower() and item.amounts > 0))
+            and not prose.stands_alone(text)
+        )
+    if _is_cut(last, text):
+        return not prose.is_heading(text) or text[0].islower()
+    if needs_story:
+        return prose.is_told(last) or (not prose.stands_alone(text) and bool(item.amounts or is_spaced))
+    is_story = prose.is_told(last) and not prose.speaks_of_the_sheet(last)
+    return prose.asks(text) and is_story and (is_spaced or prose.are_related(item.words[0], text))

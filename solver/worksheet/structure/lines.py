@@ -1,0 +1,183 @@
+"""A sheet's lines without their decoration, each with the problem number that it begins with."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from solver.tables.records import RefusedFile
+from solver.worksheet.structure.prose import BLANK, asks, is_sum, speaks_of_the_sheet
+
+MAX_LINES = 30_000
+MAX_CHARACTERS = 2_000_000
+LONGEST_LINE = 2500  # longer than any problem, so such a line is not looked into
+
+PART_STYLES = ("bracketed", "circled", "letter", "closed")
+_NUMERALS = "一二三四五六七八九十"
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_NAME = r"(?:q|qn|question|(?:word )?problem|exercise|ex|example|task|no)\.?|#|例题?|题目?|问题|习题|练习|應用題|应用题"
+# Each group is one style. A change of style is what tells "(1)" as a part of problem 1 from problem 1.
+_LABEL = re.compile(
+    rf"[【\[]?(?i:{_NAME}) ?#?(?P<named>\d{{1,5}}+|[{_NUMERALS}](?=[:：、])|(?i:{'|'.join(_WORDS)})\b)"
+    r"(?: ?[-–—] |\.(?!\d)|[．:：、)）】\]]|\s|$)"
+    rf"|第 ?(?P<ordinal>\d{{1,5}}|[{_NUMERALS}]{{1,3}}) ?[题題][.．:：、，]?(?![\d到至])"
+    r"|[(（\[【] ?(?P<bracketed>\d{1,5}) ?[)）\]】][.．、]?(?! ?[×÷+*=])"
+    r"|(?P<circled>[①-⑳⑴-⒛❶-❿])[.．、]?"
+    rf"|[(（]?(?P<chinese>[{_NUMERALS}]{{1,3}})[、.．)）](?![{_NUMERALS}][^，。]?[、两])"
+    r"|\d{0,3}[(（]?(?P<letter>[a-h]|i{1,3}|iv|vi{0,3})(?:[)）]|[.、](?=\s|[^\x00-\x7f]))"
+    r"|[(（]?(?P<capital>[A-H]|I{1,3}|IV)(?:[)）、．]|\.(?![A-Z]\.))"
+    r"|(?P<closed>\d{1,5})\.?[)）]"
+    r"|(?P<decimal>\d{1,2}\.\d{1,2})\.?\s+(?=[A-Z][a-z ])"
+    r"|(?P<plain>\d{1,5})(?: ?[.．:：](?![\d.]| \d+ ?[=＝])|、(?!\d+、)|[.．](?=\d+\.\d)| [-–—] (?=[A-Z]))"
+    r"|(?P<doubtful>\d{1,4})(?:[.．](?=\d)|\t|\s++(?=[A-Z\u3400-\u9fff])|  ++(?=[\d(]))"
+    r"|(?P<unnumbered>(?i:q|question|problem)|题目|问题?) ?[:：]"
+)
+_MARKDOWN = re.compile(
+    r"^(?:> ?)*+(?:#{1,6}(?!\d) *+|[-*+] ++(?:\[[ x]\] )?|[•·●▪◆■★☆◦] *+)?|(?<![\d)])\*\*(?=\S)(.{1,2000}?)\*\*"
+)
+_MARKS = re.compile(
+    r"[(（\[【] ?(?:(?:[本每]?小?[题空]|共计?|满分|total:? |marks?: )?\d{1,3}(?:\.5)? ?(?:marks?|points?|pts?\.?|分)"
+    r"(?: each)?[，,]? ?){1,2}[)）\]】]|[(\[](?:marks?|points?): ?\d+[)\]]"
+    r"|(?<=[.?？。]) ?(?:\[\d{1,2}\]|[-–—]? ?\d{1,2} ?(?:marks?|points?|pts)$|_*+ ?/ ?\d{1,2}$)",
+    re.I,
+)
+_ROOM_TO_ANSWER = re.compile(rf"(?<=[?？]) *+[$£]?(?:{BLANK}|\.{{4,}}+|…++)[^\d?？]{{0,15}}$")
+RULE = re.compile(r"[-=_*—–~.…＿·|:\s]*+")
+_BETWEEN_SUMS = re.compile(r"\t\s*+|  ++|[;；，] *+|, ")
+_AFTER_A_SUM = re.compile(r"(?<=[=＝_＿)）□\d\u3400-\u9fff])(?<!\d[)）]) (?=[(（]?\d|[①-⑳]|\(?[a-h]\))")
+_NEXT_PROBLEM = re.compile(r"(?<=[?？])\s*+(?=\d{1,3}[.．、](?!\d))")
+
+
+class Label(NamedTuple):
+    text: str
+    style: str
+    value: int
+
+    def follows(self, other: "Label | None") -> bool:
+        return other is not None and (self.style, self.value) == (other.style, other.value + 1)
+
+
+@dataclass
+class Line:
+    number: int
+    written: str  # with its label
+    text: str
+    label: Label | None
+    after_gap: bool = False
+    is_marked_heading: bool = False  # by Markdown or by a style of Word
+
+
+def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
+    """Empty lines are left out, and a line that holds several sums becomes several."""
+    lines: list[Line] = []
+    gap, characters = False, 0
+    for number, raw in numbered:
+        characters += len(raw)
+        check_size(len(lines), characters)
+        if not raw or RULE.fullmatch(raw):
+            gap = True
+            continue
+        if len(raw) > LONGEST_LINE:
+            lines.append(Line(number, raw, raw, None, True))
+            continue
+        for piece in _pieces(_undecorated(raw)):
+            lines.append(Line(number, piece, *split_label(piece), gap, bool(re.match(r"\s*#+ ", raw))))
+            gap = False
+    _settle_doubts(lines)
+    return lines
+
+
+def check_size(lines: int, characters: int) -> None:
+    if lines > MAX_LINES or characters > MAX_CHARACTERS:
+        raise RefusedFile(
+            "too-much-text",
+            f"The file has more than {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters. Split it into smaller files.",
+            f"文件超过 {MAX_LINES:,} 行或 {MAX_CHARACTERS:,} 个字符，请拆分成几个小文件。",
+        )
+
+
+def split_label(written: str) -> tuple[str, Label | None]:
+    match = _LABEL.match(written)
+    if not match or not match.lastgroup:
+        return written, None
+    style, sign = match.lastgroup, unicodedata.normalize("NFKC", match[match.lastgroup]).strip("().")
+    label = Label("" if style == "unnumbered" else sign, style, _value(sign, style))
+    return written[match.end() :].strip(), label
+
+
+def _value(sign: str, style: str) -> int:
+    for signs in _ROMAN, _WORDS, tuple(_NUMERALS):
+        if sign.lower() in signs:
+            return signs.index(sign.lower()) + 1
+    if style in ("letter", "capital"):
+        return ord(sign.lower()) - ord("a") + 1
+    return int(unicodedata.numeric(sign, 0)) if len(sign) == 1 else int(sign) if sign.isdecimal() else 0
+
+
+def _undecorated(raw: str) -> str:
+    text = _MARKDOWN.sub(
+        lambda match: match[1] or "", raw.replace("\u3000", "  ").replace("\xa0", " ").strip()
+    )
+    text = re.sub(r"^([*_])([^*_]+)\1$", r"\2", re.sub(r"^(\d+)\\\.", r"\1.", text))
+    text = _ROOM_TO_ANSWER.sub("", _MARKS.sub("", text).strip())
+    return re.sub(r"([(（])\s++([)）])", r"\1 \2", text)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Sums are often set in columns, and text copied from a PDF may have lost its line ends."""
+    if re.match(r"\d{1,3}[.．、]", text) and len(problems := _NEXT_PROBLEM.split(text)) > 1:
+        yield from problems
+        return
+    pieces = [text] if text else []
+    if len(text) < 400 and not re.search(r"[a-z]{7}|[\u3400-\u9fff]{5}", text):
+        pieces = _sums(_BETWEEN_SUMS.split(text), "") or _sums(_AFTER_A_SUM.split(text), "[=＝]") or pieces
+    yield from pieces
+
+
+def _sums(fragments: list[str], needed: str) -> list[str] | None:
+    """A label belongs to the sum after it, and a blank or a result to the sum before it."""
+    sums: list[str] = []
+    label = ""
+    for fragment in filter(None, fragments) if len(fragments) > 1 else ():
+        text, found = split_label(fragment)
+        if found and not text:
+            label = f"{fragment} "
+        elif is_sum(text) and re.search(needed, text) and not re.match(r"[=＝+×÷]", text):
+            sums.append(label + fragment)
+            label = ""
+        elif sums and (sums[-1].endswith(("=", "＝")) or re.match(rf"[=＝]|{BLANK}", fragment)) and not found:
+            sums[-1] += f" {fragment}"
+        else:
+            return None
+    return sums if len(sums) > 1 else None
+
+
+def _settle_doubts(lines: list[Line]) -> None:
+    """2.5个人 begins problem 2 only where a 2 is due, and so does "2 Mia has…"."""
+    values = [line.label.value for line in lines if line.label and line.label.style in ("plain", "doubtful")]
+    has_decimals = any(is_sum(line.written) and (not line.label or "." in line.text) for line in lines)
+    seen = due = 0
+    is_spaced = False  # the sheet leaves a space after its numbers
+    for above, line in zip([None, *lines], lines, strict=False):
+        label = line.label
+        seen += bool(label and label.style in ("plain", "doubtful"))
+        if label and label.style == "doubtful":
+            is_glued_sum = is_sum(line.written) and bool(re.match(r"\d+[.．]\d", line.written))
+            run = [1, 2, 3] if is_glued_sum else [1, 2]
+            is_due = label.value == due or values[seen - 1 : seen - 1 + len(run)] == run
+            is_decimal = is_glued_sum and (is_spaced or (has_decimals and not due))
+            if is_due and not is_decimal and not (above and _is_unfinished(above)):
+                label = line.label = label._replace(style="plain")
+            else:
+                line.text, line.label, label = line.written, None, None
+        if label and label.text.isdecimal() and (label.style == "plain" or label.value == due):
+            due, is_spaced = label.value + 1, bool(re.match(r"\d+[.．]\s", line.written))
+
+
+def _is_unfinished(line: Line) -> bool:
+    text = line.text
+    if not text or text[0].isdigit() or asks(text) or speaks_of_the_sheet(text):
+        return False
+    return text.endswith((",", "，")) or (text[-1].isalpha() and bool(line.label) and len(text) > 2)

@@ -1,0 +1,201 @@
+"""What kind of thing a line or a cell says: a question, a bare sum, a heading or an instruction."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+_remembered = lru_cache(maxsize=4096)  # a line is asked about several times
+
+BLANK = r"(?:[_＿]{2,}+|[(（] *+[)）]|[□○〇☐]|\[ \])"
+_CHINESE = re.compile("[\u3400-\u9fff]")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_AMOUNT = re.compile(
+    r"\d++(?:[.,/]\d++)*+|[两兩二三四五六七八九十百半]++|[¼-¾⅐-⅞]"
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|half|twice|dozen|hundred"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\b",
+    re.I,
+)
+_QUESTION = re.compile(
+    r"[?？]|多少|多[长長远遠高重大久宽]|(?<![十好])[几幾](?![何乎])|(?<![要请請需追])求"
+    r"|\bhow (?:many|much|long|far|old|tall|high|wide|deep|heavy|fast|often|large|big)|(?:^|[.,] )what\b(?! (?:we|you))"
+    r"|\bwhat(?:['’]s| is| was| are| were| will)|[.,] (?:find|calculate|work out) (?!the answer|your|each|all)",
+    re.I,
+)
+_TASK = re.compile(
+    r"(?:^|[.,:;] )(?:find|calculate|work out|compute|determine|convert|solve|evaluate|simplify|round|write"
+    r"|add|subtract|multiply|divide|share|estimate|express|change|increase|decrease|draw|compare)\b"
+    rf"|[计計]算|算出|化简|解方程|[画写]出|改写|化成|{BLANK}|[=＝] *+[.。．]?$",
+    re.I,
+)
+_SUM = re.compile(r"[-\d\s.,+−－＋×xX*·÷/:：^²³=＝≈%％()（）\[\]{}_＿□○〇☐?？…．¼-¾⅐-⅞又a-cmnyz$£R]++")
+_OPERATION = re.compile(r"[+−－＋×*·÷=＝≈^]|[\d)] ?[-xX] ?[\d(]|\d / \d")
+_DATE_OR_PAGE = re.compile(r"\d{4} ?- ?\d{1,2}-\d+|\d{1,2}-\d{1,2}-\d{4}|(?:19|20)\d\d-20\d\d|- ?\d+ ?-")
+_UNKNOWN = re.compile(r"[abcmnyz]|(?<![\d)] )(?<![\d)])x|x(?! ?[\d(])", re.I)
+_TO_FILL = re.compile(rf"{BLANK}|[?？]")
+_CONVERSION = re.compile(rf"\d.{{0,12}}[=＝].{{0,12}}{BLANK}|{BLANK}.{{0,12}}[=＝] ?\d")
+_FIELD = re.compile(
+    r"(?:^|[ _＿\t])(?:(?:\w+(?:['’]s)? )?(?:name|signature|score)|date|class|teacher|total|marks?|grade|time(?: taken)?)"
+    r" ?(?:[:：]|[_＿]{2})"
+    r"|(?:姓 ?名|班 ?级|学 ?号|得 ?分|日 ?期|成 ?绩|签[名字]|用时|评价|等级|座号|学校) ?(?:[:：]|[_＿]{2}|[(（] ?[)）])"
+    r"|[_＿)）] ?[年月] ?[_＿(（]",
+    re.I,
+)
+# The numbers with which a sheet speaks of itself.
+_OWN_NUMBER = re.compile(
+    r"\b(?:part|section|unit|week|grade|year|pages?|p\.|class|lesson|chapter|term|day|level|set|sheet|worksheet|room"
+    r"|homework|test|quiz|paper|exercises?|questions?|problems?|q|out of) ?#?\d[-–\d.]*+(?: ?(?:to|and|&|-) ?q?\d+)?"
+    r"|\b(?:\d++|two|three|four|five|six|ten|twenty)(?:st|nd|rd|th)?[- ]?(?:\w+ )?"
+    r"(?:problems?|questions?|sums|marks?|points?|pts|min|hours?|decimal|d\.?p|digits?|steps?|grade|stars?|parts|sections)"
+    r"|\d++(?:st|nd|rd|th)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+(?:,? \d{4})?"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+\.? \d++(?:, \d{4})?|\d++(?::\d\d)? ?[ap]\.?m\b"
+    r"|[\d一二两三四五六七八九十百]++(?:[-～~至到]\d++)?[个道大小]{0,2}"
+    r"(?:题|題|分|小时|年级|年級|班|单元|周|课|章|节|页|学年|学期|月|日|位|步|以内|部分|点|关)|(?:周|星期)[一二三四五六]|[(（]\w[)）]",
+    re.I,
+)
+_ABOUT_THE_SHEET = re.compile(
+    r"^(?:part|section|unit|week|grade|year|page|class|lesson|chapter|term|topic|level|note|tip|remember|due|total"
+    r"|time|please|read|show|use|check|do|don['’]t|try|complete|answer|hand|turn|return|circle|choose|attempt"
+    r"|finish|write|solve|work|calculate|fill|give|round|make sure|be sure|you|now|good|well done|great|end of|dear|no calc)\b"
+    r"|\b(?:worksheet|homework|exercises?|problems?|questions?|quiz|test|exam|practice|review|revision|your|answers"
+    r"|instructions?|directions|calculators?|marks?|points|allowed|bonus|challenge|extension|maths?|mathematics"
+    r"|the following|below|copyright|sheet|out of|parents?)\b|©|www\.|https?:"
+    r"|^[一二三四五六七八九十]+[、.．]|^[请請]|^第.{1,3}(?:部分|单元|课|章|节|页|周|关)"
+    r"|练习|練習|作业|作業|[应應]用[题題]|[习试小大每本各共道答审读附加算空择断考展][题題]|[试本末中全]卷|测[验试]|測[驗試]|单元|解决|问题"
+    r"|姓名|班级|满分|滿分|总分|时间[:：为\d]|限时|注意|要求|说明|提示|数学|數學|年级|学期|[口计計笔估验]算|列式|竖式|填[空一]|选择|算一算"
+    r"|认真|仔细|检查|完成|家长|同学们[，,：:！]|加油|[上前]交|共\d+道?题|[作解]答|下[列面]|得数|挑战|解方程|祝你",
+    re.I,
+)
+_TO_THE_PUPIL = re.compile(r"\b(?:can|could|are|did|do) you\b|\byou can\b|你[能会准学]", re.I)
+_ADDRESSED = re.compile(
+    r"\b(?:your?|please|allowed|this (?:test|quiz|paper|sheet))\b|^(?:answer|solve|show|complete|try|read|hand)\b|请|本.?卷|每小?题",
+    re.I,
+)
+FORM_OF_THE_ANSWER = re.compile(
+    r"[(（]?(?:(?:give|round|write|express|leave) (?:your|the) answer (?:in|to|as)\b|round to"
+    r"|(?:use|take) (?:π|pi|3\.14)|(?:得数|结果)?(?:保留|精确到)|π ?取|圆周率取|用\w{2,3}[解表])",
+    re.I,
+)
+_COMMON_WORDS = re.compile(
+    r"\b(?:how|many|much|does|have|each|there|what|left|more|they|the|and|has|had|are|she|for|his|her|now|all|with)\b"
+    r"|多少|一共|还剩|平均",
+    re.I,
+)
+_SENTENCE_MARK = re.compile(r"[，。,!！;；]|\.(?: |$)")
+_REFERS_BACK = re.compile(
+    r"(?:he|she|they|it|his|her|their|then|if|each|later|after|and|but)\b|[他她它又再如若照那其]", re.I
+)
+_LONGEST_HEADING = 400
+
+
+@_remembered
+def amounts(text: str) -> int:
+    """How many amounts the text seems to hold, counted up to two."""
+    return len(list(islice(_AMOUNT.finditer(text, 0, 2000), 2)))
+
+
+def is_sentence(text: str) -> bool:
+    start = text[:200]
+    return (
+        len(_CHINESE.findall(start)) >= 6 or (len(_WORD.findall(start)) >= 4 and " " in start) or asks(start)
+    )
+
+
+@_remembered
+def is_sum(text: str) -> bool:
+    """A calculation, equation or conversion with no story, whether or not its result is filled in."""
+    if len(text) > 200 or not re.search(r"\d", text) or _DATE_OR_PAGE.fullmatch(text):
+        return False
+    if _SUM.fullmatch(text):
+        return bool(_OPERATION.search(text))
+    return len(text) < 40 and bool(_CONVERSION.search(text)) and not _FIELD.search(text)
+
+
+def is_worked(text: str) -> bool:
+    """As 15−6=9（只） is: it has a result, and nothing is left to find."""
+    left, equals, right = text[-200:].replace("＝", "=").rpartition("=")
+    is_equation = is_sum(text) and len(left.strip()) > 1 and _UNKNOWN.search(text)
+    return bool(equals and re.search(r"\d", right)) and not (is_equation or _TO_FILL.search(text))
+
+
+@_remembered
+def asks(text: str) -> bool:
+    if len(text) > _LONGEST_HEADING:
+        return bool(_QUESTION.search(text[-_LONGEST_HEADING:]) or _TASK.search(text[-_LONGEST_HEADING:]))
+    if is_sum(text):
+        return not is_worked(text)
+    if not _QUESTION.search(text):
+        return bool(_TASK.search(text)) and not (is_heading(text) or is_worked(text))
+    if text.endswith(("?", "？")) or is_told(text):
+        is_rhetorical = _TO_THE_PUPIL.search(text) and speaks_of_the_sheet(text) and not is_told(text)
+    else:  # a title, such as "How many more? Week 3"
+        is_rhetorical = speaks_of_the_sheet(text) or re.search(r"(?i)week|unit|lesson|[(（]\w[)）]$", text)
+    return len(text) > 2 and not (is_rhetorical and not _has_amounts_of_its_own(text))
+
+
+def is_told(text: str) -> bool:
+    """A sentence with an amount in it."""
+    return bool(_SENTENCE_MARK.search(text)) and amounts(text) > 0
+
+
+def speaks_of_the_sheet(text: str) -> bool:
+    return len(text) <= _LONGEST_HEADING and bool(_ABOUT_THE_SHEET.search(text) or _FIELD.search(text))
+
+
+def is_addressed(text: str) -> bool:
+    """To the pupil, as an instruction is."""
+    return bool(_ADDRESSED.search(text))
+
+
+def are_related(first: str, second: str) -> bool:
+    """They name the same thing or person."""
+    return bool(_terms(first) & _terms(second))
+
+
+@_remembered
+def _terms(text: str) -> set[str]:
+    plain = _COMMON_WORDS.sub(" ", text[:_LONGEST_HEADING]).lower()
+    words = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", plain)}
+    return words | set(re.findall(r"(?=([\u3400-\u9fff]{2}))", plain))
+
+
+def is_problem(text: str) -> bool:
+    return asks(text) and amounts(text) > 0
+
+
+def stands_alone(text: str) -> bool:
+    """A whole problem, which needs nothing from the lines above it."""
+    if is_sum(text):
+        return True
+    return asks(text) and amounts(text) > 1 and not _REFERS_BACK.match(text) and not text[0].islower()
+
+
+@_remembered
+def has_own_story(text: str) -> bool:
+    """It stands alone, and tells something before it asks."""
+    question = _QUESTION.search(text, 0, 2000) or _TASK.search(text, 0, 2000)
+    told = text[: question.start() + 2] if question else ""
+    return stands_alone(text) and is_told(told)
+
+
+@_remembered
+def is_heading(text: str) -> bool:
+    """A title, an instruction or a line for the pupil's name."""
+    if len(text) > _LONGEST_HEADING or is_sum(text):
+        return False
+    if _QUESTION.search(text):
+        return not asks(text)
+    if _FIELD.search(text) and not _SENTENCE_MARK.search(text):
+        return True
+    if re.search(BLANK, text) and is_told(text) and amounts(text) > 1 and not _FIELD.search(text):
+        return False
+    if _ABOUT_THE_SHEET.search(text):
+        return not _has_amounts_of_its_own(text) or (
+            not _SENTENCE_MARK.search(text) and not _TASK.search(text) and len(text) < 60
+        )
+    is_short = len(text.split()) <= 6 and len(_CHINESE.findall(text)) <= 12 and not text[:1].islower()
+    is_bare = not _SENTENCE_MARK.search(text.rstrip("!！")) and not _has_amounts_of_its_own(text)
+    return is_short and is_bare
+
+
+def _has_amounts_of_its_own(text: str) -> bool:
+    return amounts(_OWN_NUMBER.sub("", re.sub("^[一二三四五六七八九十]+[、.．]", "", text))) > 0
