@@ -65,8 +65,8 @@ def _decoded(content: bytes, encoding: str | None) -> str:
         except (LookupError, ValueError):
             raise RefusedFile(
                 "wrong-encoding",
-                f"The file cannot be read as {encoding!r}. Usual encodings are utf-8, gbk, big5 and utf-16-le.",
-                f"无法按 {encoding!r} 读取文件。常用编码有 utf-8、gbk、big5 和 utf-16-le。",
+                f"The file cannot be read as {encoding!r}. Usual encodings are utf-8, gbk and big5.",
+                f"无法按 {encoding!r} 读取文件。常用编码有 utf-8、gbk 和 big5。",
                 "encoding",
             ) from None
     from charset_normalizer import from_bytes

@@ -72,7 +72,7 @@ def _unpacked(kind: str, content: bytes, options: ReadOptions) -> Any:
 def damaged() -> RefusedFile:
     return RefusedFile(
         "damaged-workbook",
-        "The file is damaged, has a password, or is not XLSX, XLS, ODS or DOCX. Save it again as one of those.",
+        "The file is damaged, has a password, or is not XLSX, XLS, ODS or DOCX. Save it again as one.",
         "文件已损坏、设有密码，或不是 XLSX、XLS、ODS、DOCX 格式。请打开后另存为其中一种。",
     )
 

@@ -125,7 +125,7 @@ def no_rows() -> RefusedFile:
 def too_many_cells(limit: int) -> RefusedFile:
     return RefusedFile(
         "too-many-cells",
-        f"The file has more than {limit:,} cells, counting empty ones. Keep only the rows and columns in use.",
+        f"The file has more than {limit:,} cells, counting empty ones. Keep only those in use.",
         f"文件超过 {limit:,} 个单元格（含空单元格），请只保留用到的行和列。",
     )
 

@@ -42,11 +42,11 @@ def _with_remainder(solution: Solution, amounts: Sequence[Amount], written: str)
 
 def _of_parts(parts: Sequence[Solution], amounts: Sequence[Amount], written: str) -> Verdict:
     if len(parts) != len(amounts):
-        shown, asked = quoted(written), len(parts)
+        shown, found, asked = quoted(written), len(amounts), len(parts)
         raise RefusedFile(
             "answer-count",
-            f"The answer {shown} has {len(amounts)} number{'s' * (len(amounts) > 1)}, and the solver gives {asked}.",
-            f"答案 {shown} 有 {len(amounts)} 个数，而求解器给出 {asked} 个。",
+            f"The answer {shown} has {found} number{'s' * (found > 1)}, and the solver gives {asked}.",
+            f"答案 {shown} 有 {found} 个数，而求解器给出 {asked} 个。",
         )
 
     def in_order(order: Sequence[Amount]) -> Verdict:

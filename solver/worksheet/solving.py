@@ -52,8 +52,10 @@ class Tally:
         agreeing = self.verdicts["agrees"] + rounded
         if checked := agreeing + self.verdicts["differs"]:
             share = f"{agreeing / checked:.1%}"
-            en = f"Accuracy: {share} ({agreeing:,} of {checked:,} checked answers agree{f', {rounded:,} when rounded' * bool(rounded)})."
-            zh = f"正确率 {share}（核对了 {checked:,} 题，{agreeing:,} 题一致{f'，其中 {rounded:,} 题是近似值' * bool(rounded)}）。"
+            en = f"Accuracy: {share} ({agreeing:,} of {checked:,} checked answers agree"
+            en += f", {rounded:,} of them rounded)." if rounded else ")."
+            zh = f"正确率 {share}（核对了 {checked:,} 题，{agreeing:,} 题一致"
+            zh += f"，其中 {rounded:,} 题是近似值）。" if rounded else "）。"
             lines.append(Message("accuracy", en, zh))
         if unchecked:
             en = f"Could not check {unchecked:,} of the file's answers. The accuracy leaves them out."

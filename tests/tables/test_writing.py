@@ -65,7 +65,8 @@ import click, resource
 from solver.cli import run
 from solver.tables import write_table
 resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-run(click.command()(lambda: write_table({str(tmp_path / f"out{suffix}")!r}, ["a"], [[n] for n in range(9000)])))
+rows = [[number] for number in range(9000)]
+run(click.command()(lambda: write_table({str(tmp_path / f"out{suffix}")!r}, ["a"], rows)))
 """
     ended = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
     assert (ended.returncode, len(ended.stderr.splitlines())) == (1, 1)

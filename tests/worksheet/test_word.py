@@ -8,7 +8,8 @@ from docx.oxml.ns import nsdecls
 from tests.tables.samples import EGGS, HEADER, PROBLEMS, ROPE, ROWS, SHELLS, sheet_of
 
 NAMESPACES = nsdecls("w", "m")
-HALF = "<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>"
+HALF = "<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num>"
+HALF += "<m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>"
 
 
 @pytest.fixture
@@ -49,7 +50,8 @@ def test_numbers_from_a_style_and_a_key(document, tmp_path):
 def test_levels_a_start_and_a_restart(document, tmp_path):
     shapes = [(4, "decimal", "%1、"), (1, "lowerLetter", "(%2)")]
     levels = "".join(
-        f'<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="{form}"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
         for level, (start, form, text) in enumerate(shapes)
     )
     restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>'
@@ -63,13 +65,15 @@ def test_levels_a_start_and_a_restart(document, tmp_path):
     for name, level, text in [*lines, (91, 0, ROPE), (92, 0, SHELLS), (92, 0, EGGS)]:
         add_xml(
             document,
-            f'<w:pPr><w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{name}"/></w:numPr></w:pPr>{run(text)}',
+            f'<w:pPr><w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{name}"/></w:numPr></w:pPr>'
+            + run(text),
         )
     rug = "A rug is 4 m by 3 m. (a) What is its area? (b) And its perimeter?"
     assert read(document, tmp_path) == [("4", rug, ""), ("5", ROPE, ""), ("1", SHELLS, ""), ("2", EGGS, "")]
 
 
-FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText>eq \\f(3,</w:instrText></w:r><w:r><w:instrText>4)</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText>eq \\f(3,</w:instrText></w:r>'
+FIELD += '<w:r><w:instrText>4)</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
 
 
 @pytest.mark.parametrize(
@@ -80,11 +84,20 @@ FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText>eq \\f(3
         (run("12÷") + HALF + run("="), "12÷(1/2)="),
         (run("8米的") + FIELD + run("是多少米？"), "8米的3/4是多少米？"),
         (run("What is 5") + run("2", '<w:vertAlign w:val="superscript"/>') + run(" + 1?"), "What is 5² + 1?"),
-        (run("What is 1") + f"<w:del>{run('9')}</w:del><w:ins>{run('2')}</w:ins>" + run(" + 1?"), "What is 12 + 1?"),
-        (run("3") + '<w:r><w:sym w:font="Symbol" w:char="F0B4"/></w:r>' + run("4=") + run("   ", '<w:u w:val="single"/>'), "3×4=____"),
+        (
+            run("What is 1") + f"<w:del>{run('9')}</w:del><w:ins>{run('2')}</w:ins>" + run(" + 1?"),
+            "What is 12 + 1?",
+        ),
+        (
+            run("3")
+            + '<w:r><w:sym w:font="Symbol" w:char="F0B4"/></w:r>'
+            + run("4=")
+            + run("   ", '<w:u w:val="single"/>'),
+            "3×4=____",
+        ),
     ],
     ids=["fraction", "mixed", "divisor", "field", "power", "tracked", "symbol"],
-)  # fmt: skip
+)
 def test_mathematics_as_word_stores_it(document, tmp_path, content, text):
     add_xml(document, content)
     assert read(document, tmp_path) == [("", text, "")]

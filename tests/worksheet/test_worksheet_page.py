@@ -1,5 +1,7 @@
 """The Worksheet tab in Chromium."""
 
+import re
+
 import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
@@ -10,6 +12,8 @@ from tests.tables.samples import HEADER, PROBLEMS, ROPE, ROWS, SHELLS, csv_text,
 pytest_plugins = ["tests.served_app"]
 
 PATIENCE = 60_000
+LONG = "".join(f"{SHELLS.replace('12', str(number))}\n" for number in range(10_000))
+CLEAR = "#worksheet-file button[aria-label=Clear]"
 
 
 def upload(page, path):
@@ -29,8 +33,8 @@ def test_a_worksheet_is_solved_shown_and_downloaded_on_a_phone(browser, served_a
         start(page)
         rows = page.locator(".mwp-sheet tbody tr")
         expect(rows).to_have_count(4, timeout=PATIENCE)
-        expect(rows.last).to_contain_text(markup)
-        expect(page.locator(".mwp-sheet-summary")).to_contain_text("of 3 agree")
+        expect(rows.filter(has_text="<b>")).to_contain_text(markup)
+        expect(page.locator(".mwp-sheet-summary")).to_contain_text("Solved 3 of 4")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         with page.expect_download() as download:
             page.locator("#worksheet-download").click()
@@ -47,13 +51,56 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(app_page, tmp_path):
     app_page.get_by_label("Problem column").fill("B")
     start(app_page)
     expect(app_page.locator(".mwp-sheet tbody")).to_contain_text(SHELLS, timeout=PATIENCE)
+    app_page.locator(CLEAR).click()
+    expect(app_page.get_by_label("Problem column")).to_have_value("")
 
 
-@pytest.mark.parametrize("way_out", ["#worksheet-stop", "#worksheet-file button[aria-label=Clear]"])
-def test_a_long_worksheet_shows_progress_blocks_no_solve_and_stops(app_page, tmp_path, way_out):
-    upload(app_page, save(tmp_path, "long.txt", f"{SHELLS}\n" * 30_000))
+def test_rows_that_need_a_look_come_first_and_every_row_can_be_reached(app_page, tmp_path):
+    sums = "".join(f"{number}. {number}+1={number + 1}\n" for number in range(1, 130))
+    upload(app_page, save(tmp_path, "sums.txt", f"Week 5 homework\n{sums}130. 12×4=47\n131. Ann has a pen."))
     start(app_page)
-    progress = app_page.locator("#worksheet-results progress[max='30000']")
+    rows = app_page.locator(".mwp-sheet tbody tr")
+    expect(rows).to_have_count(100, timeout=PATIENCE)
+    expect(rows.first).to_contain_text(re.compile("^130.*Differs"))
+    expect(rows.nth(1)).to_contain_text("Ann has a pen.")
+    expect(app_page.locator(".mwp-skipped")).to_contain_text("Week 5 homework")
+
+    expect(rows.first.locator(".mwp-tree")).to_be_hidden()
+    rows.first.locator("td").first.click()
+    expect(rows.first.locator(".mwp-tree")).to_be_visible()
+
+    app_page.locator("#worksheet-page input").click()
+    app_page.get_by_role("option", name="101–131").click()
+    expect(rows).to_have_count(31)
+    app_page.locator("#worksheet-filter").get_by_text("Differs (1)").click()
+    expect(rows).to_have_count(1)
+
+    app_page.locator("#worksheet-tab").get_by_label("CSV", exact=True).check()
+    expect(app_page.locator("a#worksheet-download")).to_have_attribute("href", re.compile(r"\.csv$"))
+
+
+def test_a_file_cancelled_while_it_waits_gives_way_to_the_next(browser, served_app, app_page, tmp_path):
+    """The queue's two places are freed only because their visitors leave."""
+    with visiting(browser, served_app) as first, visiting(browser, served_app) as second:
+        for page in first, second:
+            upload(page, save(tmp_path, "long.txt", LONG))
+            start(page)
+            expect(page.locator("progress[max='10000']")).to_be_visible(timeout=PATIENCE)
+        for name, text in ("cancelled.txt", SHELLS), ("next.txt", ROPE):
+            upload(app_page, save(tmp_path, name, text))
+            start(app_page)
+            expect(app_page.locator("#worksheet-results")).to_contain_text("Waiting for a turn")
+            if text == SHELLS:
+                app_page.locator(CLEAR).click()
+    expect(app_page.locator(".mwp-sheet tbody")).to_contain_text(ROPE, timeout=PATIENCE)
+    expect(app_page.locator("#worksheet-start")).to_be_enabled()
+
+
+@pytest.mark.parametrize("way_out", ["#worksheet-stop", CLEAR])
+def test_a_long_worksheet_shows_progress_blocks_no_solve_and_stops(app_page, tmp_path, way_out):
+    upload(app_page, save(tmp_path, "long.txt", LONG))
+    start(app_page)
+    progress = app_page.locator("#worksheet-results progress[max='10000']")
     expect(progress).to_be_visible(timeout=PATIENCE)
 
     app_page.get_by_role("tab", name="Solve").click()

@@ -1,1 +1,1 @@
-"""The program that `solver.tables.office` starts. It imports nothing of `solver`, so that it starts at once."""
+"""The program that `solver.tables.office` starts. It imports nothing of `solver`, to start at once."""

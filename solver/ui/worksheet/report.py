@@ -30,7 +30,7 @@ OPTION_LABELS = {
 }
 _INVITATION = Phrase(
     "上传一份题目文件。如果有“答案”列或参考答案，会逐题核对。其他列原样保留。",
-    "Upload a file of problems. An Answer column or an answer key is checked, and your other columns are kept.",
+    "Upload a file of problems. An Answer column or a key is checked, and other columns are kept.",
 )
 _NUMBER = Phrase("题号", "No.")
 _WORKING = Phrase("算式树", "Tree")
@@ -80,7 +80,8 @@ def summary_html(worksheet: Worksheet, tally: Tally) -> str:
     if count := len(worksheet.skipped):
         title = Phrase(f"未当作题目的行：{count:,}", f"Lines not taken as problems: {count:,}")
         lines = "".join(f"<li>{_shortened(line.text)}</li>" for line in worksheet.skipped)
-        summary += f'<details class="mwp-small mwp-skipped"><summary>{bilingual(title)}</summary><ul>{lines}</ul></details>'
+        summary += f'<details class="mwp-small mwp-skipped"><summary>{bilingual(title)}</summary>'
+        summary += f"<ul>{lines}</ul></details>"
     return f'<div class="mwp-sheet-summary" role="status">{summary}</div>'
 
 

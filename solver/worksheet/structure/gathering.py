@@ -1,6 +1,5 @@
 """Lines become items: a new one begins at each label, and wherever a whole problem has ended."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 

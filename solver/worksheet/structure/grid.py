@@ -1,4 +1,4 @@
-"""Rows of a table become problems: which row is the header, which columns hold the text, which rows are none."""
+"""Rows of a table become problems: which is the header, which columns hold the text, which rows are none."""
 
 import re
 from collections.abc import Callable, Sequence

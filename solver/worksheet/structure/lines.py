@@ -17,7 +17,10 @@ PART_STYLES = ("bracketed", "circled", "letter", "closed")
 _NUMERALS = "一二三四五六七八九十"
 _WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-_NAME = r"(?:q|qn|question|(?:word )?problem|exercise|ex|example|task|no)\.?|#|例题?|题目?|问题|习题|练习|應用題|应用题"
+_NAME = (
+    r"(?:q|qn|question|(?:word )?problem|exercise|ex|example|task|no)\.?|#|例题?|题目?"
+    r"|问题|习题|练习|應用題|应用题"
+)
 # Each group is one style. A change of style is what tells "(1)" as a part of problem 1 from problem 1.
 _LABEL = re.compile(
     rf"[【\[]?(?i:{_NAME}) ?#?(?P<named>\d{{1,5}}+|[{_NUMERALS}](?=[:：、])|(?i:{'|'.join(_WORDS)})\b)"
@@ -35,10 +38,12 @@ _LABEL = re.compile(
     r"|(?P<unnumbered>(?i:q|question|problem)|题目|问题?) ?[:：]"
 )
 _MARKDOWN = re.compile(
-    r"^(?:> ?)*+(?:#{1,6}(?!\d) *+|[-*+] ++(?:\[[ x]\] )?|[•·●▪◆■★☆◦] *+)?|(?<![\d)])\*\*(?=\S)(.{1,2000}?)\*\*"
+    r"^(?:> ?)*+(?:#{1,6}(?!\d) *+|[-*+] ++(?:\[[ x]\] )?|[•·●▪◆■★☆◦] *+)?"
+    r"|(?<![\d)])\*\*(?=\S)(.{1,2000}?)\*\*"
 )
 _MARKS = re.compile(
-    r"[(（\[【] ?(?:(?:[本每]?小?[题空]|共计?|满分|total:? |marks?: )?\d{1,3}(?:\.5)? ?(?:marks?|points?|pts?\.?|分)"
+    r"[(（\[【] ?(?:(?:[本每]?小?[题空]|共计?|满分|total:? "
+    r"|marks?: )?\d{1,3}(?:\.5)? ?(?:marks?|points?|pts?\.?|分)"
     r"(?: each)?[，,]? ?){1,2}[)）\]】]|[(\[](?:marks?|points?): ?\d+[)\]]"
     r"|(?<=[.?？。]) ?(?:\[\d{1,2}\]|[-–—]? ?\d{1,2} ?(?:marks?|points?|pts)$|_*+ ?/ ?\d{1,2}$)",
     re.I,
@@ -93,7 +98,7 @@ def check_size(lines: int, characters: int) -> None:
     if lines > MAX_LINES or characters > MAX_CHARACTERS:
         raise RefusedFile(
             "too-much-text",
-            f"The file has more than {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters. Split it into smaller files.",
+            f"The file has more than {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters. Split it up.",
             f"文件超过 {MAX_LINES:,} 行或 {MAX_CHARACTERS:,} 个字符，请拆分成几个小文件。",
         )
 

@@ -1,4 +1,4 @@
-"""Labels inside a problem: "(1)" under "1." is a fact or a question of problem 1, unless it is a whole problem."""
+"""Labels inside a problem: (1) under 1. is one of its facts or questions, unless it is a whole problem."""
 
 from collections.abc import Iterable, Iterator
 

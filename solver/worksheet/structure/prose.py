@@ -17,8 +17,10 @@ _AMOUNT = re.compile(
 )
 _QUESTION = re.compile(
     r"[?？]|多少|多[长長远遠高重大久宽]|(?<![十好])[几幾](?![何乎])|(?<![要请請需追])求"
-    r"|\bhow (?:many|much|long|far|old|tall|high|wide|deep|heavy|fast|often|large|big)|(?:^|[.,] )what\b(?! (?:we|you))"
-    r"|\bwhat(?:['’]s| is| was| are| were| will)|[.,] (?:find|calculate|work out) (?!the answer|your|each|all)",
+    r"|\bhow (?:many|much|long|far|old|tall|high|wide|deep|heavy|fast|often|large|big)"
+    r"|(?:^|[.,] )what\b(?! (?:we|you))"
+    r"|\bwhat(?:['’]s| is| was| are| were| will)|[.,] (?:find|calculate"
+    r"|work out) (?!the answer|your|each|all)",
     re.I,
 )
 _TASK = re.compile(
@@ -34,40 +36,55 @@ _UNKNOWN = re.compile(r"[abcmnyz]|(?<![\d)] )(?<![\d)])x|x(?! ?[\d(])", re.I)
 _TO_FILL = re.compile(rf"{BLANK}|[?？]")
 _CONVERSION = re.compile(rf"\d.{{0,12}}[=＝].{{0,12}}{BLANK}|{BLANK}.{{0,12}}[=＝] ?\d")
 _FIELD = re.compile(
-    r"(?:^|[ _＿\t])(?:(?:\w+(?:['’]s)? )?(?:name|signature|score)|date|class|teacher|total|marks?|grade|time(?: taken)?)"
+    r"(?:^|[ _＿\t])(?:(?:\w+(?:['’]s)? )?(?:name|signature|score)|date|class|teacher"
+    r"|total|marks?|grade|time(?: taken)?)"
     r" ?(?:[:：]|[_＿]{2})"
-    r"|(?:姓 ?名|班 ?级|学 ?号|得 ?分|日 ?期|成 ?绩|签[名字]|用时|评价|等级|座号|学校) ?(?:[:：]|[_＿]{2}|[(（] ?[)）])"
+    r"|(?:姓 ?名|班 ?级|学 ?号|得 ?分|日 ?期|成 ?绩|签[名字]|用时|评价|等级|座号"
+    r"|学校) ?(?:[:：]|[_＿]{2}|[(（] ?[)）])"
     r"|[_＿)）] ?[年月] ?[_＿(（]",
     re.I,
 )
 # The numbers with which a sheet speaks of itself.
 _OWN_NUMBER = re.compile(
-    r"\b(?:part|section|unit|week|grade|year|pages?|p\.|class|lesson|chapter|term|day|level|set|sheet|worksheet|room"
-    r"|homework|test|quiz|paper|exercises?|questions?|problems?|q|out of) ?#?\d[-–\d.]*+(?: ?(?:to|and|&|-) ?q?\d+)?"
+    r"\b(?:part|section|unit|week|grade|year|pages?|p\.|class|lesson|chapter|term|day"
+    r"|level|set|sheet|worksheet|room"
+    r"|homework|test|quiz|paper|exercises?|questions?|problems?|q"
+    r"|out of) ?#?\d[-–\d.]*+(?: ?(?:to|and|&|-) ?q?\d+)?"
     r"|\b(?:\d++|two|three|four|five|six|ten|twenty)(?:st|nd|rd|th)?[- ]?(?:\w+ )?"
-    r"(?:problems?|questions?|sums|marks?|points?|pts|min|hours?|decimal|d\.?p|digits?|steps?|grade|stars?|parts|sections)"
+    r"(?:problems?|questions?|sums|marks?|points?|pts|min|hours?|decimal|d\.?p|digits?"
+    r"|steps?|grade|stars?|parts|sections)"
     r"|\d++(?:st|nd|rd|th)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+(?:,? \d{4})?"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+\.? \d++(?:, \d{4})?|\d++(?::\d\d)? ?[ap]\.?m\b"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+\.? \d++(?:, \d{4})?"
+    r"|\d++(?::\d\d)? ?[ap]\.?m\b"
     r"|[\d一二两三四五六七八九十百]++(?:[-～~至到]\d++)?[个道大小]{0,2}"
-    r"(?:题|題|分|小时|年级|年級|班|单元|周|课|章|节|页|学年|学期|月|日|位|步|以内|部分|点|关)|(?:周|星期)[一二三四五六]|[(（]\w[)）]",
+    r"(?:题|題|分|小时|年级|年級|班|单元|周|课|章|节|页|学年|学期|月|日|位|步|以内|部分|点"
+    r"|关)|(?:周|星期)[一二三四五六]|[(（]\w[)）]",
     re.I,
 )
 _ABOUT_THE_SHEET = re.compile(
-    r"^(?:part|section|unit|week|grade|year|page|class|lesson|chapter|term|topic|level|note|tip|remember|due|total"
+    r"^(?:part|section|unit|week|grade|year|page|class|lesson|chapter|term|topic|level"
+    r"|note|tip|remember|due|total"
     r"|time|please|read|show|use|check|do|don['’]t|try|complete|answer|hand|turn|return|circle|choose|attempt"
-    r"|finish|write|solve|work|calculate|fill|give|round|make sure|be sure|you|now|good|well done|great|end of|dear|no calc)\b"
-    r"|\b(?:worksheet|homework|exercises?|problems?|questions?|quiz|test|exam|practice|review|revision|your|answers"
-    r"|instructions?|directions|calculators?|marks?|points|allowed|bonus|challenge|extension|maths?|mathematics"
+    r"|finish|write|solve|work|calculate|fill|give|round|make sure|be sure|you|now|good"
+    r"|well done|great|end of|dear|no calc)\b"
+    r"|\b(?:worksheet|homework|exercises?|problems?|questions?|quiz|test|exam|practice"
+    r"|review|revision|your|answers"
+    r"|instructions?|directions|calculators?|marks?|points|allowed|bonus|challenge"
+    r"|extension|maths?|mathematics"
     r"|the following|below|copyright|sheet|out of|parents?)\b|©|www\.|https?:"
     r"|^[一二三四五六七八九十]+[、.．]|^[请請]|^第.{1,3}(?:部分|单元|课|章|节|页|周|关)"
-    r"|练习|練習|作业|作業|[应應]用[题題]|[习试小大每本各共道答审读附加算空择断考展][题題]|[试本末中全]卷|测[验试]|測[驗試]|单元|解决|问题"
-    r"|姓名|班级|满分|滿分|总分|时间[:：为\d]|限时|注意|要求|说明|提示|数学|數學|年级|学期|[口计計笔估验]算|列式|竖式|填[空一]|选择|算一算"
-    r"|认真|仔细|检查|完成|家长|同学们[，,：:！]|加油|[上前]交|共\d+道?题|[作解]答|下[列面]|得数|挑战|解方程|祝你",
+    r"|练习|練習|作业|作業|[应應]用[题題]|[习试小大每本各共道答审读附加算空择断考展][题題]"
+    r"|[试本末中全]卷|测[验试]|測[驗試]|单元|解决|问题"
+    r"|姓名|班级|满分|滿分|总分|时间[:：为\d]|限时|注意|要求|说明|提示|数学|數學|年级|学期"
+    r"|[口计計笔估验]算|列式|竖式|填[空一]|选择|算一算"
+    r"|认真|仔细|检查|完成|家长|同学们[，,：:！]|加油|[上前]交|共\d+道?题|[作解]答"
+    r"|下[列面]|得数|挑战|解方程|祝你",
     re.I,
 )
 _TO_THE_PUPIL = re.compile(r"\b(?:can|could|are|did|do) you\b|\byou can\b|你[能会准学]", re.I)
 _ADDRESSED = re.compile(
-    r"\b(?:your?|please|allowed|this (?:test|quiz|paper|sheet))\b|^(?:answer|solve|show|complete|try|read|hand)\b|请|本.?卷|每小?题",
+    r"\b(?:your?|please|allowed|this (?:test|quiz|paper|sheet))\b|^(?:answer|solve|show"
+    r"|complete|try|read|hand)\b|请|本.?卷|每小?题",
     re.I,
 )
 FORM_OF_THE_ANSWER = re.compile(
@@ -76,7 +93,8 @@ FORM_OF_THE_ANSWER = re.compile(
     re.I,
 )
 _COMMON_WORDS = re.compile(
-    r"\b(?:how|many|much|does|have|each|there|what|left|more|they|the|and|has|had|are|she|for|his|her|now|all|with)\b"
+    r"\b(?:how|many|much|does|have|each|there|what|left|more|they|the|and|has|had|are|she"
+    r"|for|his|her|now|all|with)\b"
     r"|多少|一共|还剩|平均",
     re.I,
 )

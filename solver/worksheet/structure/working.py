@@ -12,7 +12,8 @@ from solver.worksheet.structure.prose import BLANK, is_worked
 _ANSWER = r"(?:(?:the |correct |final ){0,2}answers?|ans\.?|(?:参考|正确|标准)?答案?)"
 _WORKING = (
     r"(?:(?:worked )?solution|sol\.?|workings?(?: out)?|work|explanation|method|hint|number sentence|equation"
-    r"|check|options|choices|step ?\d|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式|过程|检验|选项|[方解]法.)"
+    r"|check|options|choices|step ?\d|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
+    r"|过程|检验|选项|[方解]法.)"
 )
 _ANSWER_LINE = re.compile(
     rf"[(（]?(?:{_ANSWER} ?(?:[:：=]|is\b|[-–] |是|为|(?=[\d_$])|$)|[【\[]{_ANSWER}[】\]][:：]?"
@@ -23,7 +24,8 @@ _WORKING_LINE = re.compile(
     rf"[(（]?(?:{_WORKING} ?(?:[:：]|$)|[【\[]{_WORKING}[】\]]|解[ 设]|解(?=\d)|solution (?=[-\d(]))", re.I
 )
 _MARKER = re.compile(
-    rf"(?<=[?？。.\s)）_])[(（\[]?(?:(?:{_ANSWER}|{_WORKING}) ?[:：]|[【\[](?:{_ANSWER}|{_WORKING})[】\]]|→|=>)",
+    rf"(?<=[?？。.\s)）_])[(（\[]?(?:(?:{_ANSWER}|{_WORKING}) ?[:：]|[【\[](?:{_ANSWER}"
+    rf"|{_WORKING})[】\]]|→|=>)",
     re.I,
 )
 _ASIDE = re.compile(r"[(（【]?(?:hint|check|options|choices|提示|检验|选项|点评)", re.I)
