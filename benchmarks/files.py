@@ -45,7 +45,8 @@ try:
 except SolverError as error:
     outcome = f"refused: {error.message.code}"
 used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-print(json.dumps([outcome, sum(u.ru_utime + u.ru_stime for u in used), sum(u.ru_maxrss for u in used) / 1024]))
+seconds = sum(use.ru_utime + use.ru_stime for use in used)
+print(json.dumps([outcome, seconds, sum(use.ru_maxrss for use in used) / 1024]))
 """
 
 
@@ -92,15 +93,15 @@ FILES: dict[str, Callable[[], str | bytes]] = {
     "one long string.xlsx": lambda: workbook(repeat(POINTER, 2000), ["<t>", "a" * 2**20, "</t>"]),
     "two far corners.xlsx": lambda: workbook([POINTER, '<row r="900000"><c r="CV900000"><v>1</v></c></row>']),
     "many cells.xlsx": lambda: workbook(repeat(f"<row>{'<c><v>1.5</v></c>' * 90}</row>", 9000)),
-    "empty paragraphs.docx": lambda: word_file(repeat("<w:p/>" * 100_000, 160)),
+    "empty paragraphs.docx": lambda: word_file(repeat("<w:p/>" * 100_000, 90)),
     "one long line.txt": lambda: "1 " * 9_500_000 + "😀",
-    "long lines.txt": lambda: numbered("{}. " + "1 and 2, " * 260 + "\n", 800),
-    "one long problem.txt": lambda: "1. a 3\n" + numbered("and {}\n", 29_000),
-    "parts without end.txt": lambda: "1. Ann has 3.\n" + numbered("({}) She has {}.\n", 29_000),
-    "a long key.txt": lambda: numbered("{}. {}+5=\n", 9900) + "Answer key\n" + numbered("{}. {}\n", 9900),
+    "long lines.txt": lambda: numbered("{}. " + "1 and 2, " * 260 + "\n", 420),
+    "one long problem.txt": lambda: "1. a 3\n" + numbered("and {}\n", 9900),
+    "parts without end.txt": lambda: "1. Ann has 3.\n" + numbered("({}) She has {}.\n", 9900),
+    "a long key.txt": lambda: numbered("{}. {}+5=\n", 4900) + "Answer key\n" + numbered("{}. {}\n", 4900),
     "short cells.csv": lambda: "Question\n" + numbered("{}" + ",a" * 190 + "\n", 9900),
     "many keys.jsonl": lambda: numbered('{"text":"a",' + numbered('"k{}":1,', 18) + '"n":{}}\n', 9900),
-    "the most problems.txt": lambda: numbered(f"{{}}. {STORY}\nAnswer: {{}}\n", 10_000),
+    "the most problems.txt": lambda: numbered(f"{{}}. {STORY}\nAnswer: {{}}\n", 5000),
     "the most problems.csv": lambda: "No.,Question,Answer\n" + numbered(f"{{}},{STORY},{{}}\n", 10_000),
 }
 

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from solver.tables.office import damaged, read_word, read_workbook
+from solver.tables.office import damaged, expands_too_far, read_word, read_workbook
 from solver.tables.records import MEGABYTE, Document, Grid, ReadOptions, RefusedFile, too_many_cells
 
+_EXPANSION = 3  # an archive may unpack to this many times the limit on a file's size
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]
 _OTHER_FORMATS = {
     b"%PDF": "PDF",
@@ -42,7 +43,7 @@ def read_file(path: Path, options: ReadOptions) -> str | list[Grid] | Document:
                 f"This format ({name}) cannot be read. Save the file as DOCX, XLSX, CSV or plain text.",
                 f"无法读取这种格式（{name}）。请另存为 DOCX、XLSX、CSV 或纯文本。",
             )
-    if content.startswith(b"PK\x03\x04") and _is_word(content):
+    if content.startswith(b"PK\x03\x04") and _is_word(content, options):
         return read_word(content, options)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(content, options)
@@ -51,11 +52,14 @@ def read_file(path: Path, options: ReadOptions) -> str | list[Grid] | Document:
     return _DEBRIS.sub("", _decoded(content, options.encoding).replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _is_word(content: bytes) -> bool:
+def _is_word(content: bytes, options: ReadOptions) -> bool:
     try:
-        return any(name.startswith("word/") for name in ZipFile(io.BytesIO(content)).namelist())
+        parts = ZipFile(io.BytesIO(content)).infolist()
     except (BadZipFile, ValueError, NotImplementedError):
         raise damaged() from None
+    if sum(part.file_size for part in parts) > _EXPANSION * options.max_bytes:
+        raise expands_too_far()
+    return any(part.filename.startswith("word/") for part in parts)
 
 
 def _decoded(content: bytes, encoding: str | None) -> str:

@@ -43,6 +43,9 @@ def read_workbook(content: bytes, options: ReadOptions) -> list[Grid]:
         asked, names = quoted(options.sheet), quoted(*book["names"])
         en = f"There is no sheet {asked}. The sheets are {names}."
         raise RefusedFile("no-such-sheet", en, f"没有名为 {asked} 的工作表。现有的工作表：{names}。")
+    most = options.max_cells // 8  # a cell with a type takes more room than one of text
+    if sum(len(row) for rows in book["sheets"].values() for _, row in rows) > most:
+        raise too_many_cells(most)
     return [
         Grid(
             [Record(number, cells) for number, row in rows if (cells := filled(map(_cell, row)))], sheet=name
@@ -59,14 +62,16 @@ def _unpacked(kind: str, content: bytes, options: ReadOptions) -> Any:
     if ended.returncode == 1:
         raise damaged()
     if ended.returncode:
-        raise RefusedFile(
+        raise expands_too_far()
+    return json.loads(ended.stdout)
+
+
+def expands_too_far() -> RefusedFile:
+    return RefusedFile(
             "expands-too-far",
             "The file expands past what can be read. Save only the part that you need, as CSV or plain text.",
             "文件解压后过大，无法读取。请只把需要的部分另存为 CSV 或纯文本。",
         )
-    if ended.stdout.count(b",") > options.max_cells // 2:
-        raise too_many_cells(options.max_cells // 2)
-    return json.loads(ended.stdout)
 
 
 def damaged() -> RefusedFile:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,10 +42,11 @@ from solver.worksheet.structure.grid import (
     sentence_columns,
 )
 from solver.worksheet.structure.items import Item, Skipped, joined
-from solver.worksheet.structure.lines import check_size, read_lines, split_label
+from solver.worksheet.structure.lines import read_lines, split_label
 from solver.worksheet.structure.working import chosen_option
 
 MAX_PROBLEMS = 10_000
+_MAX_TABLE_TEXT = 2_000_000
 _ASKS_TWICE = re.compile(r"[?？][^?？]*+[?？]|各|分别|\band (?:how|what|the|its)\b")
 
 
@@ -76,7 +78,8 @@ def open_worksheet(path: Path, options: ReadOptions) -> Worksheet:
     """Raises FileError."""
     options = replace(options, max_rows=min(options.max_rows, MAX_PROBLEMS))
     wanted = Wanted(COLUMNS, ["problem"], options.columns)
-    with naming(path):
+    with naming(path), ExitStack() as stack:
+        stack.callback(prose.forget)
         content = read_file(path, options)
         if isinstance(content, str):
             worksheet = _from_text(content, path.suffix.lower(), wanted, options)
@@ -110,7 +113,6 @@ def _from_text(text: str, suffix: str, wanted: Wanted, options: ReadOptions) -> 
     )
     if options.delimiter or (is_table and not options.layout):
         return _from_grid(text_grid(text, ".tsv" if has_tabs else suffix, wanted, options), wanted, options)
-    check_size(0, len(text))
     return _of_items(*read_document(enumerate(text.split("\n"), 1), options.layout))
 
 
@@ -142,7 +144,6 @@ def _from_word(document: Document, wanted: Wanted, options: ReadOptions) -> Work
     around = [
         Skipped(0, block.strip("# ")) for block in document.blocks if isinstance(block, str) and block.strip()
     ]
-    check_size(len(around), sum(len(line.text) for line in around))
     if len(tables) == len(headed) == 1 and all(
         prose.is_heading(line.text) and key_heading(line.text) is None for line in around
     ):
@@ -266,7 +267,9 @@ def _from_grid(grid: Grid, wanted: Wanted, options: ReadOptions, entries: Sequen
         return _of_items(*read_document(_row_lines(records), "rows", entries))
     layout = lay_out(grid, wanted)
     used = [*layout.columns.values(), *layout.story]
-    check_size(0, sum(len(cell(record, index)) for record in layout.body for index in used))
+    if sum(len(cell(record, index)) for record in layout.body for index in used) > _MAX_TABLE_TEXT:
+        en = f"The problems hold more than {_MAX_TABLE_TEXT:,} characters. Split the file up."
+        raise RefusedFile("too-much-text", en, f"题目超过 {_MAX_TABLE_TEXT:,} 个字符，请拆分成几个小文件。")
     if (
         grid.header is None
         and len({index for row in records for index, text in enumerate(row.cells) if text}) == 1

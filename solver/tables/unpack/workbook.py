@@ -18,7 +18,13 @@ def read(file: IO[bytes], asked: str | None) -> dict[str, Any]:
 
 def _rows(sheet: Any) -> list[tuple[int, list[Any]]]:
     rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
-    return [(number, list(map(_plain, row))) for number, row in rows if row.count("") < len(row)]
+    return [(number, _cells(row)) for number, row in rows if row.count("") < len(row)]
+
+
+def _cells(row: list[Any]) -> list[Any]:
+    while row[-1] == "":
+        row.pop()
+    return list(map(_plain, row))
 
 
 def _plain(value: Any) -> Any:

@@ -1,12 +1,14 @@
 """An answer key: where it stands, and which problem each of its entries belongs to."""
 
 import re
+import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count, groupby
 
 from solver.worksheet.structure.items import Item, Skipped
-from solver.worksheet.structure.lines import Label, Line, split_label
+from solver.worksheet.structure.lines import LONGEST_LINE, Label, Line, split_label
 from solver.worksheet.structure.prose import BLANK, amounts, asks, is_heading, is_sum
 from solver.worksheet.structure.working import answer_in, is_marked, split_marked
 
@@ -20,7 +22,14 @@ _KEY = re.compile(
 )
 _NOT_A_TITLE = re.compile(r"\b(?:your|the|with|all|write|check|show)\b|[写出的查附含]", re.I)
 _SECTION = re.compile(r"(?:(?:part|section) (\w{1,3})\b[:.]?|([一二三四五六七八九十]+)[、.．])\s*", re.I)
-_BARE_ENTRY = re.compile(r"(\d{1,4})(?: ?[-–—=→] |[.．:：,]|\s)\s*+(?=\S)")
+_BARE_ENTRY = re.compile(r"(\d{1,4})(?: ?[-–—=→] |[.．:：,]|\s)\s*+(?![-+×x*÷/] )(?=.*[\dA-E])")
+_FIRST_ENTRY = re.compile(r"一、|(?:[Qq第])? ?1 ?[.．、:：题)]")
+_AFTER_AN_ENTRY = r"(?<=[\s,，;；。|\u3400-\u9fff])"
+_NEXT_ENTRY = {
+    "plain": re.compile(rf"{_AFTER_AN_ENTRY}(?:[Qq第#] ?)?(\d{{1,4}})(?: ?[.．、:：)）]|题[:：]?| [-–=] )"),
+    "bracketed": re.compile(r"[(（](\d{1,4})[)）]"),
+    "circled": re.compile("([①-⑳⑴-⒛])"),
+}
 _LETTERS = re.compile(r"(\d+) ?[-~～–—] ?\d+[:：.]? ?([A-E][A-E ,]+)")
 _PART = re.compile(r"[(（]\w{1,2}[)）]|\b[a-h]\)|[①-⑳]")
 _LIST = re.compile(r"[;；，、]\s*|, |\s{2,}|\t")
@@ -61,7 +70,7 @@ def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
         if in_key and line.text[:15] not in openings and _begins_problem(line, following):
             entries += read_entries(key)
             key, in_key, unanswered = [], False, 0
-        if not in_key and (rest := _key_start(line, following, unanswered, bool(openings))) is not None:
+        if not in_key and (rest := _key_start(line, following, unanswered)) is not None:
             in_key = True
             key += [Line(line.number, rest, *split_label(rest))] if rest else []
         elif in_key or (line.label and line.label.text in numbers and _is_bare_entry(line, following)):
@@ -77,142 +86,128 @@ def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
     return kept, entries + read_entries(key)
 
 
-def _key_start(line: Line, following: Sequence[Line], unanswered: int, has_problems: bool) -> str | None:
-    """ "答案：" may also head the answer of the one problem above it."""
+def _key_start(line: Line, following: Sequence[Line], unanswered: int) -> str | None:
+    """As `key_heading`, but "Answer:" and "答案：" may also head the answer of the one problem above."""
     rest = key_heading(line.text)
-    if rest is None or re.search(BLANK, rest) or (line.label and line.label.style == "plain" and rest):
+    if rest is None or re.search(BLANK, rest) or (rest and line.label and line.label.style == "plain"):
+        return None
+    if not (is_marked(line.text) or re.match("解答|解析", line.text)):
+        return rest
+    if not rest and following and _begins_problem(following[0], following[1:]):
         return None
     first = rest or (following[0].written if following else "")
-    if is_marked(line.text) or re.match("解答|解析", line.text):
-        is_numbered = re.match(r"(?:[Qq第]|一、)? ?1 ?[.．、:：题]", first) and not re.fullmatch(
-            r"1\.\d+\D*", rest
-        )
-        is_list = not rest or len(_LIST.split(rest)) == unanswered
-        heads_others = is_numbered or (unanswered > 1 and is_list and bool(first))
-        if not heads_others or (not rest and following and _begins_problem(following[0], following[1:])):
-            return None
-    return rest if has_problems or not rest or unanswered else None
+    is_numbered = _FIRST_ENTRY.match(first) and not re.fullmatch(r"1\.\d+\D*", rest)
+    is_list = unanswered > 1 and first and (not rest or len(_LIST.split(rest)) == unanswered)
+    return rest if is_numbered or is_list else None
 
 
 def _is_bare_entry(line: Line, following: Sequence[Line]) -> bool:
     """Without a heading, a key shows by numbers that begin again at 1, with nothing but answers."""
     if not line.label or line.label.value != 1 or line.label.style not in ("plain", "named", "closed"):
         return False
-    texts = [text for _, text in _split_entries(line)] + [other.text for other in following[:1]]
+    texts = [text for _, text in _split_entries(line.text, line.label)] + [after.text for after in following]
     return len(texts) > 1 and all(map(_ONLY_AN_ANSWER.fullmatch, texts[:2]))
 
 
 def _begins_problem(line: Line, following: Sequence[Line]) -> bool:
-    if is_marked(line.text) or not amounts(line.text):
+    text = line.text
+    if is_sum(text):
+        return asks(text) and bool(re.search(rf"[=＝] ?$|{BLANK}", text))
+    if len(text) < 8 or is_marked(text) or not amounts(text) or is_heading(text):
         return False
-    if is_sum(line.text):
-        return asks(line.text) and bool(re.search(rf"[=＝] ?$|{BLANK}", line.text))
-    wrapped = [other.text for other in following[:1] if not other.label and not is_marked(other.text)]
-    is_story = len(line.text) > 12 and "=" not in line.text and not is_heading(line.text)
-    return bool(re.search(rf"[?？]|{BLANK}", "".join([line.text, *wrapped * is_story]))) and not is_heading(
-        line.text
-    )
+    if "=" not in text and following and not following[0].label and not is_marked(following[0].text):
+        text += following[0].text
+    return bool(re.search(rf"[?？]|{BLANK}", text))
 
 
 def read_entries(key: Sequence[Line]) -> list[Entry]:
     entries: list[Entry] = []
-    section, top, part = "", None, 0
+    section = style = ""  # of the entries' numbers, once one has been seen
+    parts = 0
     for line in key:
         if heading := _SECTION.match(line.written):
-            section, top, rest = section_of(line.written) or "", None, line.written[heading.end() :]
-            rest = re.sub(r"^[^\d(（①]*|[(（][^()]*分[)）]", "", rest)
+            section, style = section_of(line.written) or "", ""
+            rest = re.sub(r"^[^\d(（①]*", "", line.written[heading.end() :])
             line = Line(line.number, rest, *split_label(rest))
-        due = int(entries[-1].number) + 1 if top and entries[-1].number.isdecimal() else 1
         if letters := _LETTERS.fullmatch(line.written):
             chosen = enumerate(re.findall("[A-E]", letters[2]), int(letters[1]))
             entries += [Entry(line.number, str(number), section, [letter]) for number, letter in chosen]
             continue
-        if not line.label and (bare := _BARE_ENTRY.match(line.written)) and int(bare[1]) == due:
-            is_decimal = re.fullmatch(r"\d+\.\d+\D*", line.written) and not top
-            if (
-                not is_decimal
-                and re.search(r"[\dA-E]", rest := line.written[bare.end() :])
-                and rest[0] not in "+-×x*÷/"
-            ):
-                line = Line(line.number, line.written, rest, Label(bare[1], "plain", due))
-        label = line.label
-        if label and top and label.style != top and label.value == part + 1:
+        due = int(entries[-1].number) + 1 if style and entries[-1].number.isdecimal() else 1
+        text, label = (line.text, line.label) if line.label else _split_bare_number(line.written, due)
+        if label and style and label.style != style and label.value == parts + 1:
             entries[-1].texts.append(line.written)
-            part = label.value
+            parts = label.value
         elif label and label.style != "capital":
-            entries += [
-                Entry(line.number, number, section, split_marked(text))
-                for number, text in _split_entries(line)
-            ]
-            top, part = label.style, len(_PART.findall(line.text))
-        elif top:
+            found = _split_entries(text, label)
+            entries += [Entry(line.number, number, section, split_marked(said)) for number, said in found]
+            style, parts = label.style, len(_PART.findall(text))
+        elif style:
             entries[-1].texts += split_marked(line.written)
-        elif re.search(r"\d|^[A-E]\b", line.written):
+        elif line.written and not re.fullmatch(r"\D{2,}", line.written):
             entries.append(Entry(line.number, "", section, [line.written]))
     return entries
 
 
-def _split_entries(line: Line) -> Iterator[tuple[str, str]]:
-    """ "1. 17  2. 24  3. 13" is three."""
-    assert line.label
-    number, value, text = line.label.text, line.label.value, line.text
-    bracket = "[(（]" if line.label.style == "bracketed" else "(?:[Qq第#] ?)?"
-    while len(text) < 2500:
-        value += 1
-        sign = (
-            chr(ord("①") + value - 1)
-            if line.label.style == "circled"
-            else rf"{bracket}{value}(?: ?[.．、:：)）]|题[:：]?| [-–=] )"
-        )
-        found = [
-            match
-            for match in re.finditer(rf"(?<=[\s,，;；。|\u3400-\u9fff]){sign}", text)
-            if text[: match.start()].strip()[-1:] not in "=+-×÷"
-        ]
+def _split_bare_number(written: str, due: int) -> tuple[str, Label | None]:
+    """In a key, "2 24" and "2 - 24" begin with a problem's number if that number is due."""
+    match = _BARE_ENTRY.match(written)
+    if not match or int(match[1]) != due or (due == 1 and re.fullmatch(r"1\.\d+\D*", written)):
+        return written, None
+    return written[match.end() :], Label(match[1], "plain", due)
+
+
+def _split_entries(text: str, label: Label) -> Iterator[tuple[str, str]]:
+    """The line "1. 17  2. 24  3. 13" holds three."""
+    numbers = _NEXT_ENTRY.get(label.style, _NEXT_ENTRY["plain"])
+    found: defaultdict[int, list[re.Match[str]]] = defaultdict(list)
+    for match in numbers.finditer(text, 0, LONGEST_LINE):
+        found[int(unicodedata.normalize("NFKC", match[1]).strip("()."))].append(match)
+    number, start = label.text, 0
+    for value in count(label.value + 1):
+        later = [match for match in found[value] if text[start : match.start()].strip()[-1:] not in "=+-×÷"]
         # In "2.5  2. 24" the first is a decimal.
-        following = min(found, key=lambda match: text[match.end() :][:1].isdigit(), default=None)
+        following = min(later, key=lambda match: text[match.end() :][:1].isdigit(), default=None)
         if not following:
             break
-        yield number, text[: following.start()].strip(" \t,，;；|")
-        number, text = str(value), text[following.end() :].strip()
-    yield number, text
+        yield number, text[start : following.start()].strip(" \t,，;；|")
+        number, start = str(value), following.end()
+    yield number, text[start:].strip()
 
 
 def apply_key(entries: Sequence[Entry], problems: Sequence[Item]) -> list[Skipped]:
     """Gives the problems their answers, and returns the entries that belong to none."""
-    waiting: defaultdict[tuple[str, str], deque[list[Item]]] = defaultdict(deque)
-    is_numbered = any(item.number for item in problems)
-    group: list[Item] = []
-    for place, item in enumerate(problems, 1):
-        number = item.number.partition("(")[0] if is_numbered else str(place)
-        if (
-            group
-            and is_numbered
-            and number == group[0].number.partition("(")[0]
-            and item.section == group[0].section
-            and (item.number != number or not item.label)
-        ):
-            group.append(item)
-        else:
-            group = [item]
-            for section in {item.section, ""}:
-                waiting[section, number].append(group)
-    unnumbered = [entry for entry in entries if not entry.number]
-    if len(unnumbered) == len(entries) and _share([text for e in entries for text in e.texts], problems):
+    if not entries:
         return []
+    loose = [text for entry in entries if not entry.number for text in entry.texts]
+    if len(loose) == len(entries) and _share(loose, problems):
+        return []
+    waiting: defaultdict[tuple[str, str], deque[list[Item]]] = defaultdict(deque)
+    for number, group in _by_number(problems):
+        for section in {group[0].section, ""}:
+            waiting[section, number].append(group)
     unused = []
     for entry in entries:
-        groups = waiting.get((entry.section, entry.number)) or waiting.get(("", entry.number)) or deque()
+        groups = waiting[entry.section, entry.number] or waiting["", entry.number]
         while groups and groups[0][0].answer:
             groups.popleft()
         if groups and len(groups[0]) == 1 and entry.number:
-            [item] = groups.popleft()
-            item.answer = _answer(entry.texts)
+            groups.popleft()[0].answer = _answer(entry.texts)
         elif not (groups and _share(entry.texts, groups.popleft())):
-            unused.append(
-                Skipped(entry.line, " ".join([f"{entry.number}." * bool(entry.number), *entry.texts]).strip())
-            )
+            written = " ".join([f"{entry.number}."] * bool(entry.number) + entry.texts)
+            unused.append(Skipped(entry.line, written))
     return unused
+
+
+def _by_number(problems: Sequence[Item]) -> Iterator[tuple[str, list[Item]]]:
+    """Problems under one numbered heading share an entry. On a sheet without numbers, their places count."""
+    if not any(item.number for item in problems):
+        yield from ((str(place), [item]) for place, item in enumerate(problems, 1))
+        return
+    for (_, number), run in groupby(problems, lambda item: (item.section, item.number.partition("(")[0])):
+        items = list(run)
+        is_repeated = all(item.label and item.number == number for item in items)
+        yield from ((number, [item]) for item in items) if is_repeated else [(number, items)]
 
 
 def _answer(texts: Sequence[str]) -> str:

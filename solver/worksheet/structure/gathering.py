@@ -23,8 +23,8 @@ def gather(lines: Sequence[Line], layout: str | None) -> Iterator[Item]:
         if not (item and _continues(item, line, layout, needs_story, is_spaced)):
             if item:
                 yield item
-            if not prose.is_problem(line.text):
-                section = section_of(line.written) or section
+            if (name := section_of(line.written)) and not prose.is_problem(line.text):
+                section = name
             item = Item(line.number, line.label, line.label.text if line.label else "", section)
         add_line(item, line)
     if item:
@@ -42,7 +42,7 @@ def _needing_a_story(lines: Sequence[Line]) -> list[bool]:
     """For each line, whether it is a question without a story of its own, or leads straight to one."""
     needs, below = [], False
     for line in reversed(lines):
-        if prose.asks(line.text):
+        if not line.label and prose.asks(line.text):
             below = not (prose.has_own_story(line.text) or prose.is_sum(line.text))
         needs.append(below)
         below = below and not (line.label or line.after_gap)

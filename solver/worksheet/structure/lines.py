@@ -9,8 +9,8 @@ from typing import NamedTuple
 from solver.tables.records import RefusedFile
 from solver.worksheet.structure.prose import BLANK, asks, is_sum, speaks_of_the_sheet
 
-MAX_LINES = 30_000
-MAX_CHARACTERS = 2_000_000
+MAX_LINES = 10_000
+MAX_CHARACTERS = 1_000_000
 LONGEST_LINE = 2500  # longer than any problem, so such a line is not looked into
 
 PART_STYLES = ("bracketed", "circled", "letter", "closed")
@@ -52,6 +52,7 @@ _ROOM_TO_ANSWER = re.compile(rf"(?<=[?？]) *+[$£]?(?:{BLANK}|\.{{4,}}+|…++)[
 RULE = re.compile(r"[-=_*—–~.…＿·|:\s]*+")
 _BETWEEN_SUMS = re.compile(r"\t\s*+|  ++|[;；，] *+|, ")
 _AFTER_A_SUM = re.compile(r"(?<=[=＝_＿)）□\d\u3400-\u9fff])(?<!\d[)）]) (?=[(（]?\d|[①-⑳]|\(?[a-h]\))")
+_WORDY = re.compile(r"[a-z]{3} [a-z]{3,} [a-z]|[\u3400-\u9fff]{5}")
 _NEXT_PROBLEM = re.compile(r"(?<=[?？])\s*+(?=\d{1,3}[.．、](?!\d))")
 
 
@@ -79,8 +80,8 @@ def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
     lines: list[Line] = []
     gap, characters = False, 0
     for number, raw in numbered:
-        characters += len(raw)
-        check_size(len(lines), characters)
+        characters += len(raw) + 1
+        _check_size(len(lines), characters)
         if not raw or RULE.fullmatch(raw):
             gap = True
             continue
@@ -90,11 +91,12 @@ def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
         for piece in _pieces(_undecorated(raw)):
             lines.append(Line(number, piece, *split_label(piece), gap, bool(re.match(r"\s*#+ ", raw))))
             gap = False
+    _check_size(len(lines), characters)
     _settle_doubts(lines)
     return lines
 
 
-def check_size(lines: int, characters: int) -> None:
+def _check_size(lines: int, characters: int) -> None:
     if lines > MAX_LINES or characters > MAX_CHARACTERS:
         raise RefusedFile(
             "too-much-text",
@@ -136,7 +138,7 @@ def _pieces(text: str) -> Iterator[str]:
         yield from problems
         return
     pieces = [text] if text else []
-    if len(text) < 400 and not re.search(r"[a-z]{7}|[\u3400-\u9fff]{5}", text):
+    if len(text) < 400 and not _WORDY.search(text):
         pieces = _sums(_BETWEEN_SUMS.split(text), "") or _sums(_AFTER_A_SUM.split(text), "[=＝]") or pieces
     yield from pieces
 
@@ -162,6 +164,8 @@ def _sums(fragments: list[str], needed: str) -> list[str] | None:
 def _settle_doubts(lines: list[Line]) -> None:
     """2.5个人 begins problem 2 only where a 2 is due, and so does "2 Mia has…"."""
     values = [line.label.value for line in lines if line.label and line.label.style in ("plain", "doubtful")]
+    if not any(line.label and line.label.style == "doubtful" for line in lines):
+        return
     has_decimals = any(is_sum(line.written) and (not line.label or "." in line.text) for line in lines)
     seen = due = 0
     is_spaced = False  # the sheet leaves a space after its numbers

@@ -59,15 +59,16 @@ def _is_part(parent: Item, item: Item, label: Label) -> bool:
         or any(map(prose.is_sum, (*parent.words[:1], item.words[0])))
     ):
         return False
+    ends_with_colon = "".join(parent.words[-1:]).endswith((":", "："))
     is_inner = label.style in PART_STYLES and not (own and own.style == label.style)
     if not parent.amounts:  # "Here is what we know:" has facts below it, and "Solve these:" has problems
         may_introduce = own.style not in (label.style, "chinese") if own else not parent.is_heading
         is_fact = not item.asked and not item.is_heading and (is_inner or item.amounts == 1)
-        return is_fact and (may_introduce or parent.text.endswith((":", "：")))
+        return is_fact and (may_introduce or ends_with_colon)
     if parent.is_heading and not last:
         return False
     if not is_inner:
-        is_listing = bool(last or own or parent.text.endswith((":", "：")))
+        is_listing = bool(last or own or ends_with_colon)
         return (
             is_listing
             and not parent.asked

@@ -1,10 +1,8 @@
 """What kind of thing a line or a cell says: a question, a bare sum, a heading or an instruction."""
 
 import re
-from functools import lru_cache
+from functools import cache
 from itertools import islice
-
-_remembered = lru_cache(maxsize=4096)  # a line is asked about several times
 
 BLANK = r"(?:[_＿]{2,}+|[(（] *+[)）]|[□○〇☐]|\[ \])"
 _CHINESE = re.compile("[\u3400-\u9fff]")
@@ -105,10 +103,16 @@ _REFERS_BACK = re.compile(
 _LONGEST_HEADING = 400
 
 
-@_remembered
+@cache
 def amounts(text: str) -> int:
     """How many amounts the text seems to hold, counted up to two."""
     return len(list(islice(_AMOUNT.finditer(text, 0, 2000), 2)))
+
+
+def forget() -> None:
+    """A line is asked about several times, so the answers are kept until its file has been read."""
+    for function in amounts, is_sum, asks, has_own_story, is_heading, _terms:
+        function.cache_clear()
 
 
 def is_sentence(text: str) -> bool:
@@ -118,7 +122,7 @@ def is_sentence(text: str) -> bool:
     )
 
 
-@_remembered
+@cache
 def is_sum(text: str) -> bool:
     """A calculation, equation or conversion with no story, whether or not its result is filled in."""
     if len(text) > 200 or not re.search(r"\d", text) or _DATE_OR_PAGE.fullmatch(text):
@@ -135,7 +139,7 @@ def is_worked(text: str) -> bool:
     return bool(equals and re.search(r"\d", right)) and not (is_equation or _TO_FILL.search(text))
 
 
-@_remembered
+@cache
 def asks(text: str) -> bool:
     if len(text) > _LONGEST_HEADING:
         return bool(_QUESTION.search(text[-_LONGEST_HEADING:]) or _TASK.search(text[-_LONGEST_HEADING:]))
@@ -169,7 +173,7 @@ def are_related(first: str, second: str) -> bool:
     return bool(_terms(first) & _terms(second))
 
 
-@_remembered
+@cache
 def _terms(text: str) -> set[str]:
     plain = _COMMON_WORDS.sub(" ", text[:_LONGEST_HEADING]).lower()
     words = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", plain)}
@@ -187,7 +191,7 @@ def stands_alone(text: str) -> bool:
     return asks(text) and amounts(text) > 1 and not _REFERS_BACK.match(text) and not text[0].islower()
 
 
-@_remembered
+@cache
 def has_own_story(text: str) -> bool:
     """It stands alone, and tells something before it asks."""
     question = _QUESTION.search(text, 0, 2000) or _TASK.search(text, 0, 2000)
@@ -195,7 +199,7 @@ def has_own_story(text: str) -> bool:
     return stands_alone(text) and is_told(told)
 
 
-@_remembered
+@cache
 def is_heading(text: str) -> bool:
     """A title, an instruction or a line for the pupil's name."""
     if len(text) > _LONGEST_HEADING or is_sum(text):
