@@ -68,10 +68,10 @@ def _unpacked(kind: str, content: bytes, options: ReadOptions) -> Any:
 
 def expands_too_far() -> RefusedFile:
     return RefusedFile(
-            "expands-too-far",
-            "The file expands past what can be read. Save only the part that you need, as CSV or plain text.",
-            "文件解压后过大，无法读取。请只把需要的部分另存为 CSV 或纯文本。",
-        )
+        "expands-too-far",
+        "The file expands past what can be read. Save only the part that you need, as CSV or plain text.",
+        "文件解压后过大，无法读取。请只把需要的部分另存为 CSV 或纯文本。",
+    )
 
 
 def damaged() -> RefusedFile:

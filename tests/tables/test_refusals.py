@@ -29,7 +29,7 @@ def test_a_file_over_20_mb(tmp_path):
 
 
 def test_10_000_problems_are_read_and_one_more_is_not(tmp_path):
-    text = "Question\n" + "2 + 3?\n" * 10_000
+    text = "Question,Answer\n" + "2 + 3?,5\n" * 10_000
     assert len(column(save(tmp_path, "a.csv", text))) == 10_000
     with pytest.raises(FileError, match="more than 10,000 rows"):
         column(save(tmp_path, "a.csv", text + "2 + 3?\n"))

@@ -20,9 +20,9 @@ def solver(tiny_checkpoint):
     """The tiny model is never sure, and only a sure answer can differ."""
     solver = Solver.from_pretrained(tiny_checkpoint)
     solve_batch = solver.solve_batch
-    solver.solve_batch = lambda texts: [
+    solver.solve_batch = lambda texts, **options: [
         replace(result, sure=True) if isinstance(result, Solution) else result
-        for result in solve_batch(texts)
+        for result in solve_batch(texts, **options)
     ]
     return solver
 
