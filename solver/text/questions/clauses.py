@@ -12,14 +12,14 @@ Role = Literal["fact", "ask", "instruction", "chatter"]
 
 BLANK = r"\( *\)|_{2,}|□(?=[\u3400-\u9fff]{1,4}\W*$)"
 ZH_HOW_MUCH = (
-    r"多少|(?:(?<![十百千好茶这那前过])|(?<=提前|经过|再过))几(?![乎何]|[年天]前)"
+    r"多少|(?:(?<![十百千好茶这那前过近])|(?<=提前|经过|再过))(?<!以下)几(?![乎何]|[年天]前)"
     r"|多[长远重高大久宽深厚快](?=时间|[呢吗啊]?\W*$)"
 )
 EN_HOW_MUCH = r"\bhow (?:many|much|long|far|old|fast|tall|high|wide|deep|heavy|big|large|often|thick)\b"
 EN_COMMAND = r"(?:find|calculate|work out|determine|compute|estimate)\b"
 
 _WORDED_LABEL = re.compile(
-    r"(?<![^\s,，;:.。?!])(?:\(?(?:i{1,3}|iv)\)|\([一二三四五]\)|[a-d]\.(?= )"
+    r"(?<![^\s,，;:.。?!])(?:\(?(?:i{1,3}|iv)\)|\([一二三四五]\)|(?<![a-z]\.)[a-d]\.(?= )"
     r"|(?:part|question|q) ?[1-9a-d][:.)](?!\d)|(?:问题[1-9一二三四]|第[1-9一二三四]问):)"
 )
 _RATIO = re.compile(
@@ -122,7 +122,7 @@ def _role(words: Passage, language: str) -> Role:
     text, bare = words.folded, words.strip().folded
     if _INSTRUCTION.search(text):
         return "instruction"
-    if _CHATTER.search(text) and not re.search(r"\d|(?<!列式是)(?:多少|几)", text):
+    if _CHATTER.search(text) and not re.search(r"\d|(?<!列式[是为])(?:多少|几)", text):
         return "chatter"
     if language == "en":
         asks = _EN_ASKS.search(text) or re.search(BLANK, text) or ("?" in text and not _EN_TELLS.match(text))

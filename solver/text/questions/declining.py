@@ -97,7 +97,8 @@ _MIN_NUMBERS_OF_A_TYPED_FIGURE = 2
 _IMPLIES_NUMBER = re.compile(
     r"[正圆倍半双对腿脚轮角数周年楼层锯剪段率折相同最环排握赛结摸]|面积|上学|一样|平均|星期"
     r"|比.*(?:分之|比)|[%/:=+*×÷]"
-    r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|same|twice|doubl|tripl|half|halv|dozen|pair|couple"
+    r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|against|same|twice|doubl|tripl|half|halv|dozen"
+    r"|pair|couple"
     r"|leg|wheel|feet|hand"
     r"|finger|eye|ear|wing|week|daily|year|number|integer|angle|cut|round|both|digit|factor|multiple"
     r"|coin|penn|nickel"

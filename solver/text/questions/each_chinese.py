@@ -6,7 +6,8 @@ from solver.text.questions.clauses import BLANK, ZH_HOW_MUCH, ratio_in
 from solver.text.questions.passage import Passage
 
 _EACH = re.compile(
-    rf"(?:分别|各自?)(?![种个班组人年队车边段层])(?=[^,，]{{0,12}}(?:{ZH_HOW_MUCH}|{BLANK}|是什么))"
+    rf"(?:分别|各自?)(?![种个班组人年队车边段层]"
+    rf"|[买取拿有]?[一两\d]+[^天小次])(?=[^,，]{{0,12}}(?:{ZH_HOW_MUCH}|{BLANK}|是什么))"
 )
 _EACH_KIND = re.compile(r"各(?:个|种)?(?P<kind>年级|[班组人队车边段层])")
 _LEAD = re.compile(r"(?:请问|问|那么|则|你知道|分别求出?|求出?)?:?(?:原来|现在|今年|去年|实际|这时|平均)?")
@@ -14,7 +15,8 @@ _AND = re.compile(r"(?<![的之饱])[和与及跟](?![是为])|、")
 _TRAILING = re.compile(r"原来|原有|现在|今年|去年|实际|平均|每|一次|一天|应该?|最多|至少")
 _SERIES = r"[甲乙丙丁]{2,4}|男女|大中?小|上中?下|鸡兔|长宽高?|[一二三四五六]{2,3}(?=[年班月两三])|[abc]{2,3}"
 _HOW_MANY_THINGS = re.compile(
-    r"这?(?P<count>[两二三四234])(?P<classifier>[个种位名]?)(?P<noun>[^的]{0,4}?)(?=的|$)"
+    r"(?:兄弟|姐妹|父子|母女"
+    r"|师徒)?这?(?P<count>[两二三四234])(?P<classifier>[个种位名]?)(?P<noun>[^的]{0,4}?)(?=的|$)"
 )
 _THEY = re.compile(r"[他她它]们|^$|兄弟俩?|姐妹俩?|父子俩?|母女俩?|师徒俩?|每种\w*")
 _MEASURE = (

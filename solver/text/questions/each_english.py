@@ -50,7 +50,7 @@ _SHARING = re.compile(r"(?:share|divide|split) [^?]{1,80} ratio [^?]{3,40}")
 _BOTH_KINDS = re.compile(r"how many (?P<each>)(?P<list>[a-z]+ and [a-z]+) " + _VERB)
 _COMPARES = re.compile(r"\b(?:twice|times|than|double|half as|difference|differ|consecutive)\b")
 _TOTALS = re.compile(
-    r"\b(?:together|altogether|total|sum|add up|shares?d?|split|between|combined|cut|in all|and)\b"
+    r"\b(?:together|altogether|total|sum|add up|shares?d?|split|between|combined|cut|in all|and|two|three)\b"
 )
 _ALIKE = re.compile(r"\b(?:equal(?:ly)?|evenly|same|identical|each|every|per|apiece)\b")
 _NAME = r"(?:(?:Mrs?|Ms)\.? )?[A-Z][a-z]*|(?:[Hh]is|[Hh]er) [a-z]+"
@@ -81,6 +81,7 @@ _PEOPLE = (
     "kid",
     "partner",
 )
+_COMPARATIVE = re.compile(r"\bthe ((?:old|eld|young|long|short|larg|small|bigg|heavi|light)er)\b")
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
@@ -184,7 +185,12 @@ def _kinds(story: Passage) -> list[Passage]:
 
 
 def _by_order(story: str, count: int, noun: str) -> list[Passage]:
-    if count or "second" in story:
+    described = dict.fromkeys(
+        re.findall(rf"\bthe (\w+) {re.escape(noun)}\b", story) or _COMPARATIVE.findall(story)
+    )
+    if len(described) == (count or max(len(described), 2)):
+        words = tuple(described)
+    elif count or "second" in story:
         words = _ORDINALS[: count or 2 + ("third" in story)]
     elif re.search(r"\b(?:two|2) (?:\w+ ){0,2}" + re.escape(noun), story) or re.search(
         r"\b(?:other|another)\b", story

@@ -7,18 +7,25 @@ from solver.text.questions.passage import Passage
 
 _NUMBER = r"\d[\d.,/]*(?<![.,])"
 _REFERS_BACK = re.compile(
-    r"剩|余|找[回他她给]|应找|还[差要需有]|再|又|这些|这时|它们|比|一?共|够"
-    r"|\b(?:left|remain\w*|rest|change|these|those|them|they|that|this|then|more|altogether|total|now)\b"
+    r"剩|余|找[回他她给]|应找|还[差要需有]|再|又|这些|这时|它们|一?共|够"
+    r"|\b(?:left|remain\w*|rest|change|these|those|them|they|that|this|then|more(?!.* than)|altogether"
+    r"|total|now)\b"
 )
 _REMAINDER = re.compile(
-    r"(?:剩|余|还多|多出)[下余出]?的?[^\d]{0,4}(?:多少|几)|余数"
+    r"(?:剩|余|还多|多出)[下余出]?[^\d的]{0,4}(?:多少|几)|剩下的.{0,3}(?:有|是)(?:多少|几)|余数"
     r"|\b(?:left|left-?overs?|remain\w*|spare|change|extra)\b"
 )
+_USES_UP = re.compile(
+    r"[吃用看卖花读修走喝剪][了去掉出]|\b(?:s[eo]l[ld]|read|spen[dt]|ate|eat\w*|used?|los[et])\b"
+)
+_PACKS = re.compile(r"[能可每]|\b(?:can|could|full|each)\b")
+_STATES_RATE = re.compile(r"每[^几多]{0,4}\d|\d.一|\b(?:of|at) \W?\d|\d \w+ (?:each|per)\b")
 _ZH_FRAGMENT = re.compile(r"(?:那么?)?(?P<new>.{1,24}?)呢$")
 _EN_FRAGMENT = re.compile(
-    r"(?:(?:and )?(?:what|how) about |and |(?=what if "
-    r"|(?:in|for|after|with|at) \W?\d))(?:what )?(?P<new>.{1,60})$"
+    r"(?:(?:and )?(?:(?:what|how) about |what (?=if ))|and "
+    r"|(?=(?:in|for|after|with|at) \W?\d))(?P<new>.{1,60})$"
 )
+_ZH_MEASURE = re.compile(r"表?面积|周长|体积|边长")
 _ZH_PREDICATE = re.compile(
     r"一共|[有是要需得能可应共还每的分做行跑走买吃看花用重长高]|今年|现在|原来|平均|多少|几"
 )
@@ -31,8 +38,16 @@ def refers_back(question: str) -> bool:
     return bool(_REFERS_BACK.search(question))
 
 
-def asks_remainder(ask: Passage) -> bool:
-    return bool(_REMAINDER.search(ask.folded)) and not re.search(r"\d", ask.folded)
+def asks_remainder(ask: Passage, previous: Passage) -> bool:
+    """Whether it asks what is left when things are packed or shared as the previous question says."""
+    is_bare = not re.search(r"\d", ask.folded)
+    packs = _PACKS.search(previous.folded) or not _USES_UP.search(previous.folded)
+    return is_bare and bool(packs and _REMAINDER.search(ask.folded))
+
+
+def states_rate(ask: Passage) -> bool:
+    """As "How many boxes of 6?" does, which then holds for the questions after it."""
+    return bool(_STATES_RATE.search(ask.folded))
 
 
 def stated(ask: Passage, language: str) -> Passage | None:
@@ -46,8 +61,8 @@ def stated(ask: Passage, language: str) -> Passage | None:
         ) + "，"
     if not re.search(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|half)\b", ask.folded):
         return None
-    opening = re.match(rf"(?:{EN_HOW_MUCH}(?: \w+){{0,3}}? |what )?{_EN_AUXILIARY} |find ", ask.folded)
-    return (ask[opening.end() :] if opening else ask) + "."
+    opening = re.match(rf"(?:{EN_HOW_MUCH}(?: [a-z]+){{0,3}}? |what )?{_EN_AUXILIARY} |find ", ask.folded)
+    return ask[opening.end() :] + "." if opening else ask + "?"
 
 
 def completed(ask: Passage, previous: Passage, story: Passage, language: str) -> Passage | None:
@@ -64,12 +79,12 @@ def completed(ask: Passage, previous: Passage, story: Passage, language: str) ->
     if language == "zh":
         predicate = _ZH_PREDICATE.search(previous.folded, 1 if previous.folded[:1] in "长高" else 2)
         old = predicate.start() if predicate else 0
-        thing = re.search(r"(?:多少|几).(.+)$", previous.folded)
+        measure = _ZH_MEASURE.search(previous.folded)
+        if measure and _ZH_MEASURE.fullmatch(new.folded):
+            return previous[: measure.start()] + new + "是多少"
+        thing = re.search(r"(?:多少|几)(?:千克|[^千厘分平立小])(..+)$", previous.folded)
         if thing and thing[1] in story.folded and new.folded[:1] not in previous.folded[:old] + "小甲乙丙丁":
             return previous.replace(thing.span(1), new)
-        measure = re.search(r"的(..)[是有为]?(?:多少|几)", previous.folded)
-        if measure and new.folded in ("面积", "周长", "体积", "表面积"):
-            return previous[: measure.start(1)] + new + "是多少"
         return new + previous[old:]
     if new.text[:1].isupper():
         like = re.search(r"(?<= )[A-Z][a-z]+|\b(?:he|she)\b", previous.text)

@@ -7,7 +7,14 @@ from solver.text.cleaning import clean
 from solver.text.language import detect_language
 from solver.text.questions import each_chinese, each_english
 from solver.text.questions.clauses import Clause, clauses_of, ratio_in
-from solver.text.questions.follow_ups import asks_remainder, completed, refers_back, stated, with_missing_verb
+from solver.text.questions.follow_ups import (
+    asks_remainder,
+    completed,
+    refers_back,
+    stated,
+    states_rate,
+    with_missing_verb,
+)
 from solver.text.questions.passage import Passage, joined
 
 MAX_QUESTIONS = 12
@@ -73,7 +80,7 @@ def split_questions(text: str) -> list[Question]:
             asking.ask = whole
         if language == "en" and n + 1 < len(askings):
             asking.ask = with_missing_verb(asking.ask, askings[n + 1].ask) or asking.ask
-        takes_remainder = n > 0 and not asking.conditions and asks_remainder(asking.ask)
+        takes_remainder = n > 0 and not asking.conditions and asks_remainder(asking.ask, askings[n - 1].ask)
         known = [*story, *_carried(askings[:n], asking, takes_remainder, language), *asking.conditions]
         facts = joined([*known, *afterword], space)
         group += not (n and not asking.conditions and _are_parallel(askings[n - 1].ask, asking.ask))
@@ -169,7 +176,7 @@ def _carried(earlier: list[_Asking], asking: _Asking, takes_remainder: bool, lan
     """What earlier questions state. What they suppose, or mention in asking, counts only if needed."""
     own = joined([*asking.conditions, asking.ask], " ").folded
     supposes_anew = any(_SUPPOSES.search(words.folded) for words in asking.conditions)
-    needs = refers_back(own) or not re.search(r"\d", own)
+    needs = refers_back(own)
     carried = []
     for other in earlier:
         supposed = any(_SUPPOSES.search(words.folded) for words in other.conditions)
@@ -177,7 +184,9 @@ def _carried(earlier: list[_Asking], asking: _Asking, takes_remainder: bool, lan
             carried += other.conditions
         if takes_remainder and other is earlier[-1]:
             carried.append(_plain(other.ask, language))  # it tells how the things were packed or shared
-        elif needs and (statement := stated(other.ask.without(_LINK).strip(), language)):
+        elif (needs or states_rate(other.ask)) and (
+            statement := stated(other.ask.without(_LINK).strip(), language)
+        ):
             carried.append(statement)
     return carried
 

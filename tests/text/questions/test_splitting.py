@@ -28,6 +28,11 @@ def problems(text):
             "What is its area?|How long is it?",
         ),
         ("A rug is 4 m by 3 m. Find (a) its perimeter (b) its area.", "Find its perimeter.|Find its area."),
+        ("正方形周长60厘米，边长是多少厘米？面积呢？", "边长是多少厘米？|面积是多少？"),
+        (
+            "$120 falls by 15%. How much is saved, and what is the price?",
+            "How much is saved?|What is the price?",
+        ),
         ("A rug is 4 m by 3 m. Find the area and perimeter.", "Find the area.|Find the perimeter."),
         ("Al has 5. Bo has 2 more. How many has Bo? And Al?", "How many has Bo?|How many has Al?"),
         (
@@ -54,6 +59,13 @@ def test_several_questions_are_told_apart(text, questions):
         ("果园里桃树和梨树共12棵，桃树是梨树的3倍。两种树各有多少棵？", "{}有多少棵？", "桃树 梨树"),
         ("24棵树按3:4:5分给四、五、六年级，三个年级各分几棵？", "{}年级分几棵？", "四 五 六"),
         ("桌椅共24元，桌子是椅子的3倍。桌子和椅子的单价分别是多少元？", "{}的单价是多少元？", "桌子 椅子"),
+        ("哥哥比弟弟大4岁，年龄和是20岁。兄弟两人各多少岁？", "{}多少岁？", "哥哥 弟弟"),
+        (
+            "Two shelves hold 9. The top shelf has twice as many as the low shelf. "
+            "How many are on each shelf?",
+            "How many are on the {} shelf?",
+            "top low",
+        ),
         ("绳子长36米，按4:5剪成两段，两段各长多少米？", "第{}段长多少米？", "一 二"),
         (
             "Al and Bo have 8 in all. Al has 2 more than Bo. How many does each have?",
@@ -122,6 +134,13 @@ def test_a_later_question_gets_the_facts_that_it_leans_on():
     assert problems("Pens cost $3. How much do 5 pens cost? What is the change from $20?")[1] == (
         "Pens cost $3. 5 pens cost. What is the change from $20?"
     )
+
+
+def test_a_rate_in_one_question_holds_for_the_next():
+    second = problems(
+        "Al has 96 eggs. How many boxes of 12 can he fill? A box sells for $3. What does he earn?"
+    )[1]
+    assert "boxes of 12" in second
 
 
 def test_what_one_question_supposes_does_not_hold_for_the_next():
