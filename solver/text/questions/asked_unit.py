@@ -205,7 +205,7 @@ def _named_in_chinese(asked: str, whole: str) -> str | None:
         return scale + rest[0]
     if rest.startswith(("°", "℃", "摄氏度")):
         return "℃" if re.match("°c|℃|摄", rest) else "度"
-    if noun := re.match(r"[\u3400-\u9fff]{1,2}", rest):  # 多少苹果 are counted as the story counts them
+    if noun := re.match(r"[^\W\da-z_]{1,2}", rest):  # 多少苹果 are counted as the story counts them
         counted = re.search(
             rf"\d([{CLASSIFIERS}])[^\d,，。]{{0,2}}{noun[0]}|{noun[0]}[^\d,，。]{{0,2}}\d+([{CLASSIFIERS}])",
             whole,

@@ -10,7 +10,7 @@ from solver.text.questions.passage import Passage
 
 Role = Literal["fact", "ask", "instruction", "chatter"]
 
-BLANK = r"\( *\)|_{2,}|□(?=[\u3400-\u9fff]{1,4}\W*$)"
+BLANK = r"\( *\)|_{2,}|□(?=[^\W\da-z_]{1,4}\W*$)"
 ZH_HOW_MUCH = (
     r"多少|(?:(?<![十百千好茶这那前过近])|(?<=提前|经过|再过))(?<!以下)几(?![乎何]|[年天]前)"
     r"|多[长远重高大久宽深厚快](?=时间|[呢吗啊]?\W*$)"
@@ -34,9 +34,7 @@ _NEXT_ASK = re.compile(
     rf" (?=(?:and|then) (?:then )?(?:(?:by )?how|what|if(?=[^?]{{1,200}}\b(?:how|what)\b)|which|who"
     rf"|{EN_COMMAND}))"
 )
-_ZH_NEXT_ASK = re.compile(
-    r"(?:多少|几)[\u3400-\u9fff]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))"
-)
+_ZH_NEXT_ASK = re.compile(r"(?:多少|几)[^\W\da-z_]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))")
 
 _ZH_ASKS = re.compile(rf"{ZH_HOW_MUCH}|{BLANK}|= *\??$|(?:^|试|请|分别|:)求")
 _ZH_ASKS_OTHERWISE = re.compile(r"[吗谁哪]|呢\W*$|([够能对会是可])不\1|能否|是否|什么|怎[样么]|何时")
@@ -126,11 +124,10 @@ def _role(words: Passage, language: str) -> Role:
         return "chatter"
     if language == "en":
         asks = _EN_ASKS.search(text) or re.search(BLANK, text) or ("?" in text and not _EN_TELLS.match(text))
-    elif "?" in text:
-        asks = _ZH_ASKS.search(bare) or _ZH_ASKS_OTHERWISE.search(text)
-    else:
-        asks = _ZH_ASKS.search(bare) and not _ZH_TELLS.search(bare)
-    return "ask" if asks else "fact"
+        return "ask" if asks else "fact"
+    if "?" in text:
+        return "ask" if _ZH_ASKS.search(bare) or _ZH_ASKS_OTHERWISE.search(text) else "fact"
+    return "ask" if _ZH_ASKS.search(bare) and not _ZH_TELLS.search(bare) else "fact"
 
 
 def _settle_english(clauses: list[Clause]) -> list[Clause]:
