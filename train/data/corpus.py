@@ -16,6 +16,7 @@ from solver.corpora import (
     TEST_SETS,
     Problem,
     Split,
+    load_homework,
     load_split,
     load_test_set,
 )
@@ -158,7 +159,8 @@ def _own_split(source: str, recipe: Recipe, corpus: Corpus) -> Split:
 def _test_index(names: tuple[str, ...]) -> tuple[TwinIndex, list[str]]:
     """With the name of each indexed problem's set."""
     problems = [problem for name in names for problem in load_test_set(name).problems]
-    return _index(tuple(problem.text for problem in problems)), [problem.source for problem in problems]
+    named = [(p.text, p.source) for p in problems] + [(row.text, "homework") for row in load_homework()]
+    return _index(tuple(text for text, _ in named)), [name for _, name in named]
 
 
 _index = cache(TwinIndex)

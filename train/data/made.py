@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -14,7 +15,9 @@ from solver.expression import evaluate, parse
 from train.settings import Recipe
 
 SCHOOL_FILE = Path(__file__).with_name("school-dev.jsonl")
+TRANSLATED_FILE = Path(__file__).parent / "variations" / "translated.zh.tsv"
 SCHOOL_DEV = {"school-zh": "zh", "school-en": "en"}
+_TRANSLATED_FROM = ("asdiv", "mawps", "gsm8k-aug-mit", "tinygsm")
 _WITH_DISTRACTORS = ("math23k", "math23k-en", "asdiv", "mawps", "gsm8k-en", "gsm8k-aug", "tinygsm")
 
 
@@ -67,6 +70,15 @@ def _earlier_steps(recipe: Recipe) -> Split:
     return _checked(earlier_questions(split.problems), split.files)
 
 
+def _translated(recipe: Recipe) -> Split:
+    """The file holds Chinese texts alone. Each takes its expression from the English row of that id."""
+    texts = dict(line.split("\t") for line in TRANSLATED_FILE.read_text(encoding="utf-8").splitlines())
+    splits = [load_split(name, "train") for name in _TRANSLATED_FROM]
+    english = (problem for split in splits for problem in split.problems if problem.id in texts)
+    problems = (replace(p, id=f"{p.id}/zh", text=texts[p.id], language="zh") for p in english)
+    return _checked(problems, {TRANSLATED_FILE.name: blob_hash(TRANSLATED_FILE.read_bytes())})
+
+
 _MODEL_WRITTEN = "Model-written for this project"
 MADE = {
     "stories": Made(_MODEL_WRITTEN, partial(_stories, "")),
@@ -74,4 +86,5 @@ MADE = {
     "stories-homework": Made(_MODEL_WRITTEN, partial(_stories, "homework")),
     "distractors": Made("Public problems with an added clause", _distractors, _WITH_DISTRACTORS),
     "earlier-steps": Made("GSM8K problems asked for an earlier step", _earlier_steps, ("gsm8k-en",)),
+    "translated": Made("Public English problems, model-translated", _translated, _TRANSLATED_FROM),
 }
