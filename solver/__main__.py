@@ -17,8 +17,9 @@ from solver.tables import ReadOptions
 from solver.tables.records import LAYOUTS, RefusedFile, quoted
 from solver.tables.writing import check_destination, json_line
 from solver.text import read_problem
-from solver.worksheet.reading import Worksheet, open_worksheet
+from solver.worksheet.reading import open_worksheet
 from solver.worksheet.results import as_object, save_results
+from solver.worksheet.sheet import Worksheet
 from solver.worksheet.solving import Outcome, Tally, solve_worksheet
 
 FLAGS = {  # the flag for each option that a refusal can point to

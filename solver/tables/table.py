@@ -27,7 +27,7 @@ from solver.tables.records import (
 
 _DEFAULTS = ReadOptions()
 _TOTAL = re.compile("(?:(?:grand )?totals?|合计|总计)[:：]?", re.I)
-_EXTRA_CELLS = Message(
+EXTRA_CELLS = Message(
     "extra-cells",
     "This row has more cells than the header. Put quotation marks around a cell that holds the delimiter.",
     "这一行的单元格比表头多。含有分隔符的单元格需要加英文双引号。",
@@ -152,7 +152,7 @@ def build_table(
     rows = []
     for number, cells, fault in body:
         if delimiter and header and len(cells) > len(header):
-            fault = fault or _EXTRA_CELLS
+            fault = fault or EXTRA_CELLS
         cells += ("",) * (width - len(cells))
         values = {role: str(cells[index]) for role, index in columns.items()}
         if any(DAMAGE in value for value in values.values()):

@@ -8,7 +8,7 @@ from typing import Any
 from solver.solution import Solution
 from solver.tables.writing import JSON_SUFFIXES, distinct_names, object_writer, table_writer
 from solver.text import detect_language
-from solver.worksheet.reading import Worksheet
+from solver.worksheet.sheet import Worksheet
 from solver.worksheet.solving import Outcome
 
 # A user's column with one of these names gets a prefix, in refused rows too, so that every row has one shape.
@@ -79,7 +79,7 @@ def as_row(worksheet: Worksheet, outcome: Outcome) -> list[Any]:
 
 
 def all_answers(solution: Solution) -> str:
-    return "; ".join(" ".join(filter(None, [part.display, part.unit])) for part in solution.parts)
+    return "; ".join(part.display_with_unit for part in solution.parts)
 
 
 def _is_plain(display: str) -> bool:

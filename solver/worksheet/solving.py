@@ -9,7 +9,7 @@ from solver.solution import Solution
 from solver.solver import Solver
 from solver.tables.records import RefusedFile
 from solver.worksheet.checking import Verdict, check
-from solver.worksheet.reading import Problem, Worksheet
+from solver.worksheet.sheet import Problem, Worksheet
 
 CHUNK = 32  # enough for batching to pay, few enough to report progress and to stop promptly
 _AGREES: dict[Verdict | None, bool] = {"agrees": True, "rounded": True, "differs": False}

@@ -12,8 +12,8 @@ from solver.ui.solve import wording
 from solver.ui.solve.tree_svg import tree_svg
 from solver.ui.solve.wording import Phrase
 from solver.worksheet.checking import Verdict
-from solver.worksheet.reading import Worksheet
 from solver.worksheet.results import all_answers
+from solver.worksheet.sheet import Worksheet
 from solver.worksheet.solving import Outcome, Tally
 
 PREVIEW_CHARACTERS = 400

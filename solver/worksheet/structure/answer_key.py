@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import groupby
 
 from solver.worksheet.structure.items import Item, Skipped
 from solver.worksheet.structure.lines import LONGEST_LINE, Label, Line, split_label
@@ -15,15 +15,17 @@ from solver.worksheet.structure.working import answer_in, is_marked, split_marke
 _KEY = re.compile(
     r"[^?？。]{0,40}?(?P<name>\banswer ?(?:key|sheet)|\bmark(?:ing)? scheme|\b(?:answers|solutions|key)\b"
     r"|[参參]考答案|答案|[参參]考解答|(?:^|(?<=【))(?:解答|解析))"
-    r"(?:[与及和]解析|解析|如下|页| (?:and|&|to|for) [\w -]{1,25})?"
+    r"(?:[与及和].{2,6}?|解析|如下|页| (?:and|&|to|for) [\w -]{1,25})?"
     r"[-=*—\s】\]]*+(?:[(（][^()（）]{0,30}[)）][-=*—\s]*+)?"
     r"(?:[:：]\s*+(?P<rest>.*)|(?P<numbered>[(（]?1[.、)）].*)|$)",
     re.I,
 )
-_NOT_A_TITLE = re.compile(r"\b(?:your|the|with|all|write|check|show)\b|[写出的查附含]", re.I)
+_NOT_A_TITLE = re.compile(
+    r"\b(?:your|with|all|write|check|show|find|circle|give|out)\b|[写出的查含]|.附", re.I
+)
 _SECTION = re.compile(r"(?:(?:part|section) (\w{1,3})\b[:.]?|([一二三四五六七八九十]+)[、.．])\s*", re.I)
 _BARE_ENTRY = re.compile(r"(\d{1,4})(?: ?[-–—=→] |[.．:：,]|\s)\s*+(?![-+×x*÷/] )(?=.*[\dA-E])")
-_FIRST_ENTRY = re.compile(r"一、|(?:[Qq第])? ?1 ?[.．、:：题)]")
+_FIRST_ENTRY = re.compile(r"一、|(?:[Qq第#])? ?1 ?[.．、:：题)]")
 _AFTER_AN_ENTRY = r"(?<=[\s,，;；。|\u3400-\u9fff])"
 _NEXT_ENTRY = {
     "plain": re.compile(rf"{_AFTER_AN_ENTRY}(?:[Qq第#] ?)?(\d{{1,4}})(?: ?[.．、:：)）]|题[:：]?| [-–=] )"),
@@ -97,7 +99,8 @@ def _key_start(line: Line, following: Sequence[Line], unanswered: int) -> str | 
         return None
     first = rest or (following[0].written if following else "")
     is_numbered = _FIRST_ENTRY.match(first) and not re.fullmatch(r"1\.\d+\D*", rest)
-    is_list = unanswered > 1 and first and (not rest or len(_LIST.split(rest)) == unanswered)
+    counts = len(_LIST.split(rest)), len(_PART.findall(rest))
+    is_list = unanswered > 1 and first and (not rest or unanswered in counts)
     return rest if is_numbered or is_list else None
 
 
@@ -158,20 +161,16 @@ def _split_bare_number(written: str, due: int) -> tuple[str, Label | None]:
 
 
 def _split_entries(text: str, label: Label) -> Iterator[tuple[str, str]]:
-    """The line "1. 17  2. 24  3. 13" holds three."""
-    numbers = _NEXT_ENTRY.get(label.style, _NEXT_ENTRY["plain"])
-    found: defaultdict[int, list[re.Match[str]]] = defaultdict(list)
-    for match in numbers.finditer(text, 0, LONGEST_LINE):
-        found[int(unicodedata.normalize("NFKC", match[1]).strip("()."))].append(match)
-    number, start = label.text, 0
-    for value in count(label.value + 1):
-        later = [match for match in found[value] if text[start : match.start()].strip()[-1:] not in "=+-×÷"]
-        # In "2.5  2. 24" the first is a decimal.
-        following = min(later, key=lambda match: text[match.end() :][:1].isdigit(), default=None)
-        if not following:
-            break
-        yield number, text[start : following.start()].strip(" \t,，;；|")
-        number, start = str(value), following.end()
+    """The line "1. 17  2. 24  3. 13" holds three. In a key set in columns, the numbers jump."""
+    number, value, start = label.text, label.value, 0
+    for match in _NEXT_ENTRY.get(label.style, _NEXT_ENTRY["plain"]).finditer(text, 0, LONGEST_LINE):
+        found = int(unicodedata.normalize("NFKC", match[1]).strip("()."))
+        said = text[start : match.start()]
+        is_decimal = match[0].endswith(".") and text[match.end() :][:1].isdigit() and f" {found}. " in text
+        is_next = found == value + 1 or (found > value and said.endswith(("  ", "\t")))
+        if is_next and not is_decimal and said.strip()[-1:] not in "=+-×÷":
+            yield number, said.strip(" \t,，;；|")
+            number, value, start = str(found), found, match.end()
     yield number, text[start:].strip()
 
 

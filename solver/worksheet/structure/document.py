@@ -52,7 +52,8 @@ def _sorted_out(items: Sequence[Item], layout: str | None) -> tuple[list[Item], 
             continue
         else:
             is_story = item.amounts > 1 and prose.is_told(text)
-            keep = is_story or (not is_numbered and (first <= place <= last or layout in ("lines", "rows")))
+            is_among = first <= place <= last and item.amounts != 1 and not text.endswith(("!", "！"))
+            keep = is_story or (not is_numbered and (is_among or layout in ("lines", "rows")))
         if shared and keep and _lacks_story(item, shared):
             item.words.insert(0, shared)
         elif keep or item.label:

@@ -51,6 +51,8 @@ def _needing_a_story(lines: Sequence[Line]) -> list[bool]:
 
 def _continues(item: Item, line: Line, layout: str | None, needs_story: bool, is_spaced: bool) -> bool:
     """Whether the line is more of the item's text."""
+    if line.label and not line.label.text:  # "Question:" may head a problem, or only its last sentence
+        return bool(item.amounts) and not (item.asked or item.is_heading or prose.has_own_story(line.text))
     if line.label or line.is_marked_heading:
         return False
     if not item.words:
@@ -79,7 +81,7 @@ def _is_cut(last: str, text: str) -> bool:
     if last.endswith(_ENDS):
         return False
     is_full = len(last) > 12 and prose.is_told(last) and not prose.has_own_story(text)
-    return last.endswith((",", "，", "、")) or text[0].islower() or is_full
+    return prose.is_cut_off(last) or text[0].islower() or is_full
 
 
 def _adds_to_problem(item: Item, line: Line, is_spaced: bool) -> bool:
@@ -110,18 +112,27 @@ def _finishes_numbered(item: Item, line: Line) -> bool:
             line.after_gap and item.label and item.label.style in PART_STYLES
         )
     if item.is_heading:  # "2. Word problems" heads what follows, and "2. At the fair" begins a story
-        return not (prose.stands_alone(line.text) and prose.speaks_of_the_sheet(item.words[0]))
+        first = item.words[0]
+        if prose.is_told(first) and not prose.is_command(first):
+            return True
+        is_title = prose.speaks_of_the_sheet(first) or (
+            first[-1].isalpha() and line.text[0].isalpha() and prose.has_own_story(line.text)
+        )
+        return not (is_title and prose.stands_alone(line.text))
     return not (line.after_gap and item.amounts > 1 and prose.has_own_story(line.text))
 
 
 def _finishes_unnumbered(item: Item, line: Line, needs_story: bool, is_spaced: bool) -> bool:
     text, last = line.text, item.words[-1]
-    if prose.is_sum(text) or item.lines[0].is_marked_heading:
+    is_command = prose.is_command(item.words[0]) and not item.asked
+    if prose.is_sum(text) or item.lines[0].is_marked_heading or is_command:
         return False
     if line.after_gap:
         return prose.is_told(last) and not item.is_heading and prose.asks(text) and not prose.amounts(text)
     if item.asked:  # the question may come first
         return not prose.asks(text) and prose.is_told(text) and not prose.is_heading(text)
+    if prose.is_cut_off(last) and prose.is_told(last) and not (item.is_heading and prose.has_own_story(text)):
+        return True
     if item.is_heading:
         is_story = prose.is_told(last) and last.endswith(_ENDS) and not prose.is_addressed(last)
         return (
@@ -132,6 +143,8 @@ def _finishes_unnumbered(item: Item, line: Line, needs_story: bool, is_spaced: b
     if _is_cut(last, text):
         return not prose.is_heading(text) or text[0].islower()
     if needs_story:
-        return prose.is_told(last) or (not prose.stands_alone(text) and bool(item.amounts or is_spaced))
+        return prose.is_told(last) or (
+            not prose.stands_alone(text) and (is_spaced or item.amounts > 0 or last.endswith(_ENDS))
+        )
     is_story = prose.is_told(last) and not prose.speaks_of_the_sheet(last)
     return prose.asks(text) and is_story and (is_spaced or prose.are_related(item.words[0], text))

@@ -10,6 +10,7 @@ from solver.tables.records import SAMPLE_ROWS, Grid, Record, filled, no_rows
 from solver.tables.table import is_total
 from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import key_heading
+from solver.worksheet.structure.cells import LABEL_CELL
 from solver.worksheet.structure.items import Skipped
 from solver.worksheet.structure.lines import RULE
 
@@ -42,7 +43,6 @@ _STORY = re.compile(
 _NOT_THE_STORY = re.compile(
     r"solution|working|explanation|rationale|hint|note|comment|answer|解|答|提示|备注|说明"
 )
-LABEL_CELL = re.compile(r"\**(?i:q|no\.?|第|#)? ?[(（]?(\d{1,5}[a-h]?|[①-⑳])[)）.、题]?\**")
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Layout:
     body: list[Record]
     key: list[Record]
     skipped: list[Skipped]
+    header_row: int = 0
 
 
 def lay_out(grid: Grid, wanted: Wanted) -> Layout:
@@ -71,7 +72,14 @@ def lay_out(grid: Grid, wanted: Wanted) -> Layout:
     number = _number_column(header, sample, [*columns.values(), *story])
     if grid.header:
         return Layout(header, columns, story, number, rows, [], [])
-    return Layout(header, columns, story, number, *_sorted_out(rows, found, columns, wanted))
+    return Layout(
+        header,
+        columns,
+        story,
+        number,
+        *_sorted_out(rows, found, columns, wanted),
+        found.number if found else 0,
+    )
 
 
 def row_text(record: Record) -> str:
@@ -87,7 +95,10 @@ def _filled(record: Record) -> int:
 
 
 def _holds_problem(record: Record) -> bool:
-    return any(prose.is_problem(text) for text in record.cells if len(text) > 2)
+    """In one cell, or with its story in one and its question in another."""
+    texts = [text for text in record.cells if len(text) > 2 and not text.isdecimal()]
+    asking = [text for text in texts if prose.asks(text)]
+    return bool(asking) and (any(map(prose.amounts, asking)) or any(map(prose.is_told, texts)))
 
 
 def _is_aside(record: Record) -> bool:
@@ -209,7 +220,8 @@ def _sorted_out(
         text = cell(record, columns["problem"])
         if prose.is_problem(text) or _holds_problem(record):
             in_key = False
-            body.append(_moved(record, moves or _misplaced(record, columns["problem"])))
+            is_above = header and record.number < header.number
+            body.append(_aligned(record, columns["problem"]) if is_above else _moved(record, moves))
         elif in_key:
             answers.append(record)
         elif RULE.fullmatch(row_text(record)) and not record.fault:
@@ -243,13 +255,19 @@ def _is_above(record: Record, text: str, header: Record | None, has_begun: bool)
     return not has_begun and (prose.is_heading(text) or not prose.is_sentence(text))
 
 
-def _misplaced(record: Record, problem: int) -> dict[int, int]:
-    """A row above the header may have its problem in another column."""
-    text = cell(record, problem)
-    if prose.is_sentence(text) or prose.is_sum(text):
-        return {}
-    held = [index for index, other in enumerate(record.cells) if prose.has_own_story(other)]
-    return {held[0]: problem} if len(held) == 1 else {}
+def _aligned(record: Record, problem: int) -> Record:
+    """Rows above the header may begin with a number that it has no column for, or lack one that it has."""
+    first = next(
+        index for index, text in enumerate(record.cells) if prose.is_sentence(text) or prose.asks(text)
+    )
+    if prose.is_sentence(cell(record, problem)):
+        return record
+    if first < problem:
+        return record._replace(cells=("",) * (problem - first) + record.cells)
+    number = LABEL_CELL.fullmatch(record.cells[first - 1]) if first > problem else None
+    text = f"{number[1]}. {record.cells[first]}" if number else record.cells[first]
+    left_over = record.cells[problem : first - bool(number)]
+    return record._replace(cells=(*record.cells[:problem], text, *record.cells[first + 1 :], *left_over))
 
 
 def _moved(record: Record, moves: dict[int, int]) -> Record:

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solver.tables.records import RefusedFile
-from solver.worksheet.structure.prose import BLANK, asks, is_sum, speaks_of_the_sheet
+from solver.text.cleaning import Cleaned
+from solver.text.cleaning.markup import without_html, without_markdown
+from solver.worksheet.structure.prose import BLANK, asks, is_cut_off, is_sum, speaks_of_the_sheet
 
 MAX_LINES = 10_000
 MAX_CHARACTERS = 1_000_000
@@ -24,28 +26,34 @@ _NAME = (
 # Each group is one style. A change of style is what tells "(1)" as a part of problem 1 from problem 1.
 _LABEL = re.compile(
     rf"[【\[]?(?i:{_NAME}) ?#?(?P<named>\d{{1,5}}+|[{_NUMERALS}](?=[:：、])|(?i:{'|'.join(_WORDS)})\b)"
-    r"(?: ?[-–—] |\.(?!\d)|[．:：、)）】\]]|\s|$)"
-    rf"|第 ?(?P<ordinal>\d{{1,5}}|[{_NUMERALS}]{{1,3}}) ?[题題][.．:：、，]?(?![\d到至])"
+    r"(?: ?[-–—=] |\.(?!\d)|[．:：、)）】\]]|\s|$)"
+    rf"|第 ?(?P<ordinal>\d{{1,5}}|[{_NUMERALS}]{{1,3}}) ?[题題](?![到至])[.．:：、，]?"
     r"|[(（\[【] ?(?P<bracketed>\d{1,5}) ?[)）\]】][.．、]?(?! ?[×÷+*=])"
-    r"|(?P<circled>[①-⑳⑴-⒛❶-❿])[.．、]?"
+    r"|(?P<circled>[①-⑳⑴-⒛❶-❿㈠-㈩])[.．、]?"
     rf"|[(（]?(?P<chinese>[{_NUMERALS}]{{1,3}})[、.．)）](?![{_NUMERALS}][^，。]?[、两])"
-    r"|\d{0,3}[(（]?(?P<letter>[a-h]|i{1,3}|iv|vi{0,3})(?:[)）]|[.、](?=\s|[^\x00-\x7f]))"
+    r"|(?P<lettered>\d{1,3}[(（]?[a-h])(?:[)）]|\.\s)"
+    r"|[(（]?(?P<letter>[a-h]|i{1,3}|iv|vi{0,3})(?:[)）]|[.、](?=\s|[^\x00-\x7f]))"
     r"|[(（]?(?P<capital>[A-H]|I{1,3}|IV)(?:[)）、．]|\.(?![A-Z]\.))"
-    r"|(?P<closed>\d{1,5})\.?[)）]"
+    r"|(?P<closed>\d{1,5})(?:[. ]?[)）]|/ (?=[A-Z]))"
     r"|(?P<decimal>\d{1,2}\.\d{1,2})\.?\s+(?=[A-Z][a-z ])"
     r"|(?P<plain>\d{1,5})(?: ?[.．:：](?![\d.]| \d+ ?[=＝])|、(?!\d+、)|[.．](?=\d+\.\d)| [-–—] (?=[A-Z]))"
-    r"|(?P<doubtful>\d{1,4})(?:[.．](?=\d)|\t|\s++(?=[A-Z\u3400-\u9fff])|  ++(?=[\d(]))"
+    r"|(?P<doubtful>\d{1,4})(?:[.．](?=\d)|[，,] ?(?=[A-Z\u3400-\u9fff])"
+    r"|\t|\s++(?=[A-Z\u3400-\u9fff])|  ++(?=[\d(]))"
     r"|(?P<unnumbered>(?i:q|question|problem)|题目|问题?) ?[:：]"
 )
-_MARKDOWN = re.compile(
-    r"^(?:> ?)*+(?:#{1,6}(?!\d) *+|[-*+] ++(?:\[[ x]\] )?|[•·●▪◆■★☆◦] *+)?"
-    r"|(?<![\d)])\*\*(?=\S)(.{1,2000}?)\*\*"
+_MAY_BE_MARKUP = re.compile(r"[*`<&]|^[>#_]|\]\(")
+_BULLET_OR_LINK = re.compile(
+    r"^(?:#{2,6}|# |[-*+] ++(?:\[[ x]\] )?|[•·●▪◆■★☆◦▶►➢✓—–])\s*+|^\[[^\]]*+\]\([\w./:#-]+\)$"
 )
+_ESCAPED_DOT = re.compile(r"^(\d+)\\\.")
+_WIDE_BLANK = re.compile(r"([(（])\s++([)）])")
+_ITALIC_WORD = re.compile(r"(?<!\w)_{1,2}([^\W\d_]+[:：])_{1,2}")
+_PICTURE = re.compile(r"!\[[^\]]{0,200}+\]\([^)]{0,500}+\)")
 _MARKS = re.compile(
     r"[(（\[【] ?(?:(?:[本每]?小?[题空]|共计?|满分|total:? "
     r"|marks?: )?\d{1,3}(?:\.5)? ?(?:marks?|points?|pts?\.?|分)"
     r"(?: each)?[，,]? ?){1,2}[)）\]】]|[(\[](?:marks?|points?): ?\d+[)\]]"
-    r"|(?<=[.?？。]) ?(?:\[\d{1,2}\]|[-–—]? ?\d{1,2} ?(?:marks?|points?|pts)$|_*+ ?/ ?\d{1,2}$)",
+    r"|(?<=[.?？。]) ?(?:\[\d{1,2}\]|[-–—]? ?\d{1,2} ?(?:marks?|points?|pts|分)$|\(\dm\)$|_*+ ?/ ?\d{1,2}$)",
     re.I,
 )
 _ROOM_TO_ANSWER = re.compile(rf"(?<=[?？]) *+[$£]?(?:{BLANK}|\.{{4,}}+|…++)[^\d?？]{{0,15}}$")
@@ -110,6 +118,10 @@ def split_label(written: str) -> tuple[str, Label | None]:
     if not match or not match.lastgroup:
         return written, None
     style, sign = match.lastgroup, unicodedata.normalize("NFKC", match[match.lastgroup]).strip("().")
+    if style == "lettered":
+        return written[match.end() :].strip(), Label(
+            sign.replace("(", ""), "letter", _value(sign[-1], "letter")
+        )
     label = Label("" if style == "unnumbered" else sign, style, _value(sign, style))
     return written[match.end() :].strip(), label
 
@@ -124,12 +136,12 @@ def _value(sign: str, style: str) -> int:
 
 
 def _undecorated(raw: str) -> str:
-    text = _MARKDOWN.sub(
-        lambda match: match[1] or "", raw.replace("\u3000", "  ").replace("\xa0", " ").strip()
-    )
-    text = re.sub(r"^([*_])([^*_]+)\1$", r"\2", re.sub(r"^(\d+)\\\.", r"\1.", text))
-    text = _ROOM_TO_ANSWER.sub("", _MARKS.sub("", text).strip())
-    return re.sub(r"([(（])\s++([)）])", r"\1 \2", text)
+    text = _BULLET_OR_LINK.sub("", raw.replace("\u3000", "  ").replace("\xa0", " ").strip())
+    if _MAY_BE_MARKUP.search(text):
+        text = _ITALIC_WORD.sub(r"\1", _PICTURE.sub("", text))
+        text = without_markdown(without_html(Cleaned.of(text))).text.replace("\n", " ").strip()
+    text = _ROOM_TO_ANSWER.sub("", _MARKS.sub("", _ESCAPED_DOT.sub(r"\1.", text)).strip())
+    return _WIDE_BLANK.sub(r"\1 \2", text)
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -164,8 +176,6 @@ def _sums(fragments: list[str], needed: str) -> list[str] | None:
 def _settle_doubts(lines: list[Line]) -> None:
     """2.5个人 begins problem 2 only where a 2 is due, and so does "2 Mia has…"."""
     values = [line.label.value for line in lines if line.label and line.label.style in ("plain", "doubtful")]
-    if not any(line.label and line.label.style == "doubtful" for line in lines):
-        return
     has_decimals = any(is_sum(line.written) and (not line.label or "." in line.text) for line in lines)
     seen = due = 0
     is_spaced = False  # the sheet leaves a space after its numbers
@@ -181,7 +191,15 @@ def _settle_doubts(lines: list[Line]) -> None:
                 label = line.label = label._replace(style="plain")
             else:
                 line.text, line.label, label = line.written, None, None
-        if label and label.text.isdecimal() and (label.style == "plain" or label.value == due):
+        elif (
+            label
+            and above
+            and label.value not in (1, due)
+            and label.style == "plain"
+            and is_cut_off(above.text)
+        ):
+            line.text, line.label, label = line.written, None, None  # "…in boxes of / 6. How many…"
+        if label and (label.style == "plain" or label.value == due):
             due, is_spaced = label.value + 1, bool(re.match(r"\d+[.．]\s", line.written))
 
 

@@ -34,7 +34,8 @@ def with_parts(items: Iterable[Item]) -> Iterator[Item]:
 def _join(parent: Item, part: Item, label: Label) -> None:
     """Questions keep their labels, by which the solver tells them apart. On a fact, one would be misread."""
     if part.asked and (parent.asked or (label.value == 1 and not _is_fact(part))):
-        part.words[0] = f"({label.text}) {part.words[0]}"
+        sign = label.text.lstrip("0123456789") or label.text  # 3a is part a
+        part.words[0] = f"({sign}) {part.words[0]}"
     parent.lines += part.lines
     parent.words += part.words
     parent.working += part.working

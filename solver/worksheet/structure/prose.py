@@ -61,29 +61,40 @@ _OWN_NUMBER = re.compile(
 )
 _ABOUT_THE_SHEET = re.compile(
     r"^(?:part|section|unit|week|grade|year|page|class|lesson|chapter|term|topic|level"
-    r"|note|tip|remember|due|total"
-    r"|time|please|read|show|use|check|do|don['’]t|try|complete|answer|hand|turn|return|circle|choose|attempt"
-    r"|finish|write|solve|work|calculate|fill|give|round|make sure|be sure|you|now|good"
+    r"|note|tip|due|total|time|you|now|good|hi|hello|welcome|thanks?"
     r"|well done|great|end of|dear|no calc)\b"
     r"|\b(?:worksheet|homework|exercises?|problems?|questions?|quiz|test|exam|practice"
     r"|review|revision|your|answers"
     r"|instructions?|directions|calculators?|marks?|points|allowed|bonus|challenge"
     r"|extension|maths?|mathematics"
-    r"|the following|below|copyright|sheet|out of|parents?)\b|©|www\.|https?:"
-    r"|^[一二三四五六七八九十]+[、.．]|^[请請]|^第.{1,3}(?:部分|单元|课|章|节|页|周|关)"
+    r"|the following|below|copyright|sheet|out of|parents?|objective|i can)\b|©|www\.|https?:"
+    r"|^[一二三四五六七八九十]+[、.．]|^第.{1,3}(?:部分|单元|课|章|节|页|周|关)"
     r"|练习|練習|作业|作業|[应應]用[题題]|[习试小大每本各共道答审读附加算空择断考展][题題]"
     r"|[试本末中全]卷|测[验试]|測[驗試]|单元|解决|问题"
     r"|姓名|班级|满分|滿分|总分|时间[:：为\d]|限时|注意|要求|说明|提示|数学|數學|年级|学期"
     r"|[口计計笔估验]算|列式|竖式|填[空一]|选择|算一算"
     r"|认真|仔细|检查|完成|家长|同学们[，,：:！]|加油|[上前]交|共\d+道?题|[作解]答"
-    r"|下[列面]|得数|挑战|解方程|祝你",
+    r"|下[列面]|得数|挑战|解方程|祝你|命题|出题",
+    re.I,
+)
+_COMMAND = re.compile(
+    r"(?:please|read|show|use|check|do|don['’]t|try|complete|answer|hand|turn|return|circle|choose|attempt"
+    r"|finish|write|solve|work|calculate|fill|give|round|make sure|be sure|take|bring|keep|stop|look|think"
+    r"|draw|ask|spend|remember|see you|have (?:fun|a go)|let['’]s)\b|[请請]|记得|不要",
     re.I,
 )
 _TO_THE_PUPIL = re.compile(r"\b(?:can|could|are|did|do) you\b|\byou can\b|你[能会准学]", re.I)
 _ADDRESSED = re.compile(
-    r"\b(?:your?|please|allowed|this (?:test|quiz|paper|sheet))\b|^(?:answer|solve|show"
-    r"|complete|try|read|hand)\b|请|本.?卷|每小?题",
+    r"\b(?:your?|please|allowed|this (?:test|quiz|paper|sheet))\b|请|本.?卷|每小?题",
     re.I,
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:these|the following|below|your (?:own|answers|work\w*)|the (?:answers|next|last)|this (?:sheet|page))\b"
+    r"|下[列面]|以下",
+    re.I,
+)
+_CUT_OFF = re.compile(
+    r"(?:\b(?:and|of|an?|the|to|in|for|with|by|at|than|is|are|has|had)|[,，、和有是了比的])$"
 )
 FORM_OF_THE_ANSWER = re.compile(
     r"[(（]?(?:(?:give|round|write|express|leave) (?:your|the) answer (?:in|to|as)\b|round to"
@@ -147,6 +158,8 @@ def asks(text: str) -> bool:
         return not is_worked(text)
     if not _QUESTION.search(text):
         return bool(_TASK.search(text)) and not (is_heading(text) or is_worked(text))
+    if re.fullmatch(r"[^\d?？]{0,25}[?？].+", text) and not _QUESTION.search(re.sub("[?？]", "", text)):
+        return False  # "Finished early? Check all 3."
     if text.endswith(("?", "？")) or is_told(text):
         is_rhetorical = _TO_THE_PUPIL.search(text) and speaks_of_the_sheet(text) and not is_told(text)
     else:  # a title, such as "How many more? Week 3"
@@ -159,13 +172,27 @@ def is_told(text: str) -> bool:
     return bool(_SENTENCE_MARK.search(text)) and amounts(text) > 0
 
 
+def is_cut_off(text: str) -> bool:
+    """It tells something, and stops where no sentence or title does."""
+    return bool(_CUT_OFF.search(text, max(len(text) - 8, 0))) or (
+        is_told(text) and text[-1].islower() and not asks(text) and not is_worked(text)
+    )
+
+
 def speaks_of_the_sheet(text: str) -> bool:
-    return len(text) <= _LONGEST_HEADING and bool(_ABOUT_THE_SHEET.search(text) or _FIELD.search(text))
+    return len(text) <= _LONGEST_HEADING and bool(
+        is_command(text) or _ABOUT_THE_SHEET.search(text) or _FIELD.search(text)
+    )
+
+
+def is_command(text: str) -> bool:
+    """It begins as an instruction does, and a story does not."""
+    return bool(_COMMAND.match(text))
 
 
 def is_addressed(text: str) -> bool:
     """To the pupil, as an instruction is."""
-    return bool(_ADDRESSED.search(text))
+    return is_command(text) or bool(_ADDRESSED.search(text))
 
 
 def are_related(first: str, second: str) -> bool:
@@ -210,7 +237,13 @@ def is_heading(text: str) -> bool:
         return True
     if re.search(BLANK, text) and is_told(text) and amounts(text) > 1 and not _FIELD.search(text):
         return False
-    if _ABOUT_THE_SHEET.search(text):
+    if (
+        _POINTS_ELSEWHERE.search(text)
+        and amounts(_OWN_NUMBER.sub("", text)) < 2
+        and not re.search(r"[:：].*\d", text)
+    ):
+        return True
+    if is_command(text) or _ABOUT_THE_SHEET.search(text):
         return not _has_amounts_of_its_own(text) or (
             not _SENTENCE_MARK.search(text) and not _TASK.search(text) and len(text) < 60
         )

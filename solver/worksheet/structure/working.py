@@ -1,6 +1,7 @@
 """What stands with a problem and is no part of its text: options, a worked solution and the answer."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,10 +10,11 @@ from solver.worksheet.structure.items import Item
 from solver.worksheet.structure.lines import LONGEST_LINE, PART_STYLES, Line, split_label
 from solver.worksheet.structure.prose import BLANK, is_worked
 
-_ANSWER = r"(?:(?:the |correct |final ){0,2}answers?|ans\.?|(?:参考|正确|标准)?答案?)"
+_ANSWER = r"(?:(?:the |correct |final |model |sample ){0,2}answers?|ans\.?|(?:参考|正确|标准)?答案?)"
 _WORKING = (
     r"(?:(?:worked )?solution|sol\.?|workings?(?: out)?|work|explanation|method|hint|number sentence|equation"
-    r"|check|options|choices|step ?\d|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
+    r"|check|options|choices"
+    r"|(?:choose|circle|select|tick)[a-z ]{0,25}\.?|step ?\d|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
     r"|过程|检验|选项|[方解]法.)"
 )
 _ANSWER_LINE = re.compile(
@@ -28,7 +30,9 @@ _MARKER = re.compile(
     rf"|{_WORKING})[】\]]|→|=>)",
     re.I,
 )
-_ASIDE = re.compile(r"[(（【]?(?:hint|check|options|choices|提示|检验|选项|点评)", re.I)
+_ASIDE = re.compile(
+    r"[(（【]?(?:hint|check|options|choices|choose|circle|select|tick|提示|检验|选项|点评)", re.I
+)
 _CONCLUSION = re.compile(r"(?:so|therefore|thus|hence)\b|所以|因此|故|即|∴|[=＝]", re.I)
 _VALUE = r"[$£]?\d[\d.,/%]*+ ?[^\W\d]{0,8}"
 _FILLED_IN = re.compile(
@@ -36,11 +40,12 @@ _FILLED_IN = re.compile(
 )
 _OPTION = re.compile(
     r"(?:^|(?<=[\s?？。,，;；)）\d\u3400-\u9fff]))"
-    r"(?:[(（\[]?([A-Ea-e])(?:[)）\]、．:：]|\.(?![A-Za-z]\.)|(?<=[A-E]) ++(?=[$£]?\d))|([①-⑤]))"
+    r"(?:[(（\[]?([A-Ea-e])(?:[)）\]、．:：]|\.(?![A-Za-z]\.)|(?<=[A-E]) ++(?=[$£]?\d))"
+    r"|([①-⑤]|[(（][1-5][)）]))"
 )
 _BOX = re.compile(rf"(?:[○◯□☐●] ++{_VALUE}\s*+)+")
 _NO_OPTION = re.compile(
-    rf"[?？]|[=＝] ?(?:$|{BLANK})|多少|求|^(?:find|how|what|work|calc|the (?!same))|\w.{{39}}", re.I
+    rf"[?？]|[=＝] ?(?:$|{BLANK})|多少|求|^(?:find|how|what|work|calc|the (?!same))|\w.{{79}}", re.I
 )
 _CHOICE = re.compile(r"(?:选|option |choice )?[(（]?([A-E])(?:[)）.．、。]|$| ?[(（])", re.I)
 
@@ -81,7 +86,11 @@ def take_below(item: Item, line: Line, following: Line | None) -> bool:
     """Takes the line as options or working of the problem above, if that is what it is."""
     if not (item.amounts or item.asked) or len(line.written) > LONGEST_LINE:
         return False
-    if item.asked and not item.working and (options := _options_in(item, line, following)):
+    if (
+        item.asked
+        and all(map(_ASIDE.match, item.working[:3]))
+        and (options := _options_in(item, line, following))
+    ):
         item.options |= options
         return True
     is_whole = (
@@ -97,7 +106,11 @@ def _split_options(text: str, known: int) -> tuple[str, dict[str, str]]:
     """The text before the options that follow `known` earlier ones, and those options by letter."""
     marks: list[re.Match[str]] = []
     for mark in _OPTION.finditer(text):
-        place = ord(mark[1].upper()) - ord("A") if mark[1] else ord(mark[2]) - ord("①")
+        place = (
+            ord(mark[1].upper()) - ord("A")
+            if mark[1]
+            else int(unicodedata.numeric(mark[2].strip("()（）"))) - 1
+        )
         if place == known + len(marks):
             marks.append(mark)
     spans = pairwise([*(mark.start() for mark in marks), len(text)])
@@ -160,7 +173,8 @@ def _is_working(item: Item, line: Line, following: Line | None) -> bool:
     if is_worked(text) or _CONCLUSION.match(text):
         return True
     if line.after_gap or prose.is_sum(text):
-        return bool(item.working) and not line.after_gap and bool(re.search("[=＝].", text))
+        is_carried_on = bool(following and following.text.startswith(("=", "＝")))
+        return not line.after_gap and (is_carried_on or bool(item.working and re.search("[=＝].", text)))
     if not item.working:
         return bool(re.fullmatch(_VALUE, text))
     begins_story = leads_to_question and following and not prose.has_own_story(following.text)
