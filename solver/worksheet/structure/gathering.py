@@ -1,7 +1,7 @@
 """Lines become items: a new one begins at each label, and wherever a whole problem has ended."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, islice, pairwise, zip_longest
 
 from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import section_of
@@ -18,7 +18,7 @@ def gather(lines: Sequence[Line], layout: str | None) -> Iterator[Item]:
     section = ""
     is_spaced = _is_spaced(lines)
     for line, following, needs_story in zip_longest(lines, lines[1:], _needing_a_story(lines)):
-        if item and take_below(item, line, following):
+        if item and take_below(item, line, following, needs_story):
             continue
         if not (item and _continues(item, line, layout, needs_story, is_spaced)):
             if item:
@@ -34,8 +34,10 @@ def gather(lines: Sequence[Line], layout: str | None) -> Iterator[Item]:
 def _is_spaced(lines: Sequence[Line]) -> bool:
     """Empty lines part the problems: no question has the start of another problem directly below it."""
     below = [after for line, after in pairwise(lines) if line.text.endswith(_QUESTION_MARKS)]
-    starts = [line for line in below if not (line.label or is_marked(line.text)) and prose.amounts(line.text)]
-    return bool(starts) and all(line.after_gap for line in starts)
+    starts = [line for line in below if not (line.label or is_marked(line.text)) and prose.is_told(line.text)]
+    later = dropwhile(lambda line: not prose.asks(line.text), lines)
+    is_parted = any(line.after_gap and prose.amounts(line.text) for line in islice(later, 1, None))
+    return is_parted and all(line.after_gap or line.text[0].islower() for line in starts)
 
 
 def _needing_a_story(lines: Sequence[Line]) -> list[bool]:
@@ -65,6 +67,8 @@ def _continues(item: Item, line: Line, layout: str | None, needs_story: bool, is
         return False
     if layout == "numbered" and item.label:
         return not (item.is_complete and prose.is_heading(line.text))
+    if line.text[0].islower() and not line.after_gap and item.words[-1][-1].isalnum() and item.amounts:
+        return not (prose.is_sum(line.text) or (item.asked and prose.has_own_story(line.text.capitalize())))
     if item.is_complete:
         return _adds_to_problem(item, line, is_spaced)
     if (
@@ -80,7 +84,7 @@ def _is_cut(last: str, text: str) -> bool:
     """The line above stops in the middle of a sentence."""
     if last.endswith(_ENDS):
         return False
-    is_full = len(last) > 12 and prose.is_told(last) and not prose.has_own_story(text)
+    is_full = len(last) > 12 and prose.is_told(last) and (text[0].isdigit() or not prose.has_own_story(text))
     return prose.is_cut_off(last) or text[0].islower() or is_full
 
 
@@ -95,13 +99,19 @@ def _adds_to_problem(item: Item, line: Line, is_spaced: bool) -> bool:
         return True
     if not last.endswith(_ENDS) and not prose.stands_alone(text):
         is_rest = text.endswith(_QUESTION_MARKS) and not prose.amounts(text)
+        is_rest = is_rest or (text[0].isdigit() and last[-1].islower() and text.endswith(_ENDS))
         if is_rest or (text.endswith(_ENDS) and _is_cut(last, text) and not prose.is_heading(text)):
             return True
     if asks_more:
         is_another = prose.stands_alone(text) and not prose.are_related(item.words[0], text)
-        return bool(item.label or is_spaced) and not is_another and not prose.is_addressed(text)
+        is_the_question = not prose.amounts(text) and not last.endswith(_QUESTION_MARKS)
+        return (
+            bool(item.label or is_spaced or is_the_question)
+            and not is_another
+            and not prose.is_addressed(text)
+        )
     tells_more = not prose.asks(text) and prose.is_told(text) and not prose.is_heading(text)
-    return bool(item.label) and tells_more and prose.are_related(item.words[0], text)
+    return tells_more and bool(item.label or is_spaced) and prose.are_related(item.words[0], text)
 
 
 def _finishes_numbered(item: Item, line: Line) -> bool:
@@ -113,7 +123,7 @@ def _finishes_numbered(item: Item, line: Line) -> bool:
         )
     if item.is_heading:  # "2. Word problems" heads what follows, and "2. At the fair" begins a story
         first = item.words[0]
-        if prose.is_told(first) and not prose.is_command(first):
+        if prose.is_cut_off(first) or (prose.is_told(first) and not prose.is_command(first)):
             return True
         is_title = prose.speaks_of_the_sheet(first) or (
             first[-1].isalpha() and line.text[0].isalpha() and prose.has_own_story(line.text)
@@ -147,4 +157,8 @@ def _finishes_unnumbered(item: Item, line: Line, needs_story: bool, is_spaced: b
             not prose.stands_alone(text) and (is_spaced or item.amounts > 0 or last.endswith(_ENDS))
         )
     is_story = prose.is_told(last) and not prose.speaks_of_the_sheet(last)
-    return prose.asks(text) and is_story and (is_spaced or prose.are_related(item.words[0], text))
+    return (
+        is_story
+        and (is_spaced or item.amounts > 1 or prose.are_related(item.words[0], text))
+        and not prose.is_heading(text)
+    )

@@ -9,7 +9,15 @@ from typing import NamedTuple
 from solver.tables.records import RefusedFile
 from solver.text.cleaning import Cleaned
 from solver.text.cleaning.markup import without_html, without_markdown
-from solver.worksheet.structure.prose import BLANK, asks, is_cut_off, is_sum, speaks_of_the_sheet
+from solver.worksheet.structure.prose import (
+    BLANK,
+    amounts,
+    asks,
+    is_cut_off,
+    is_heading,
+    is_sum,
+    speaks_of_the_sheet,
+)
 
 MAX_LINES = 10_000
 MAX_CHARACTERS = 1_000_000
@@ -180,31 +188,34 @@ def _settle_doubts(lines: list[Line]) -> None:
     seen = due = 0
     is_spaced = False  # the sheet leaves a space after its numbers
     for above, line in zip([None, *lines], lines, strict=False):
-        label = line.label
-        seen += bool(label and label.style in ("plain", "doubtful"))
-        if label and label.style == "doubtful":
+        if not (label := line.label) or label.style in ("letter", "capital"):
+            continue
+        seen += label.style in ("plain", "doubtful")
+        is_label = True
+        if label.style == "doubtful":
             is_glued_sum = is_sum(line.written) and bool(re.match(r"\d+[.．]\d", line.written))
             run = [1, 2, 3] if is_glued_sum else [1, 2]
             is_due = label.value == due or values[seen - 1 : seen - 1 + len(run)] == run
             is_decimal = is_glued_sum and (is_spaced or (has_decimals and not due))
-            if is_due and not is_decimal and not (above and _is_unfinished(above)):
-                label = line.label = label._replace(style="plain")
-            else:
-                line.text, line.label, label = line.written, None, None
+            is_label = is_due and not is_decimal and not (above and _is_unfinished(above))
+            label = line.label = label._replace(style="plain")
+        elif label.style == "plain" and above and label.value != 1 and abs(label.value - due) > 1:
+            is_label = not (_is_unfinished(above))  # "…boxes of / 6. How…"
+        if not is_label:
+            line.text, line.label = line.written, None
         elif (
-            label
-            and above
-            and label.value not in (1, due)
-            and label.style == "plain"
-            and is_cut_off(above.text)
+            label.style == "plain"
+            or label.value == due
+            or (not due and label.value == 1 and label.style != "chinese")
         ):
-            line.text, line.label, label = line.written, None, None  # "…in boxes of / 6. How many…"
-        if label and (label.style == "plain" or label.value == due):
             due, is_spaced = label.value + 1, bool(re.match(r"\d+[.．]\s", line.written))
 
 
 def _is_unfinished(line: Line) -> bool:
     text = line.text
-    if not text or text[0].isdigit() or asks(text) or speaks_of_the_sheet(text):
+    if not text or text[0].isdigit() or asks(text) or (is_heading(text) and not line.label):
         return False
-    return text.endswith((",", "，")) or (text[-1].isalpha() and bool(line.label) and len(text) > 2)
+    is_story = amounts(text) > 0 or (bool(line.label) and len(text) > 2 and not speaks_of_the_sheet(text))
+    return is_cut_off(text) or (
+        text[-1].isalpha() and is_story and "=" not in text and not re.search("[:：]", text)
+    )

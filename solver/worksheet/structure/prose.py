@@ -89,13 +89,11 @@ _ADDRESSED = re.compile(
     re.I,
 )
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(?:these|the following|below|your (?:own|answers|work\w*)|the (?:answers|next|last)|this (?:sheet|page))\b"
-    r"|下[列面]|以下",
+    r"\b(?:these|the following|below|your (?:own|answers|work\w*)|the (?:answers|next|last)"
+    r"|this (?:sheet|page))\b|下[列面]|以下",
     re.I,
 )
-_CUT_OFF = re.compile(
-    r"(?:\b(?:and|of|an?|the|to|in|for|with|by|at|than|is|are|has|had)|[,，、和有是了比的])$"
-)
+_CUT_OFF = re.compile(r"(?:\b(?:and|of|an?|the|to|for|with|by|at|than|is|are|has)|[,，、和有是了比的])$")
 FORM_OF_THE_ANSWER = re.compile(
     r"[(（]?(?:(?:give|round|write|express|leave) (?:your|the) answer (?:in|to|as)\b|round to"
     r"|(?:use|take) (?:π|pi|3\.14)|(?:得数|结果)?(?:保留|精确到)|π ?取|圆周率取|用\w{2,3}[解表])",
@@ -158,13 +156,13 @@ def asks(text: str) -> bool:
         return not is_worked(text)
     if not _QUESTION.search(text):
         return bool(_TASK.search(text)) and not (is_heading(text) or is_worked(text))
-    if re.fullmatch(r"[^\d?？]{0,25}[?？].+", text) and not _QUESTION.search(re.sub("[?？]", "", text)):
+    if re.fullmatch(r"[A-Z][^\d?]{0,25}\? .+", text) and not _QUESTION.search(re.sub("[?？]", "", text)):
         return False  # "Finished early? Check all 3."
     if text.endswith(("?", "？")) or is_told(text):
         is_rhetorical = _TO_THE_PUPIL.search(text) and speaks_of_the_sheet(text) and not is_told(text)
     else:  # a title, such as "How many more? Week 3"
         is_rhetorical = speaks_of_the_sheet(text) or re.search(r"(?i)week|unit|lesson|[(（]\w[)）]$", text)
-    return len(text) > 2 and not (is_rhetorical and not _has_amounts_of_its_own(text))
+    return len(text) > 1 and not (is_rhetorical and not _has_amounts_of_its_own(text))
 
 
 def is_told(text: str) -> bool:
@@ -173,10 +171,8 @@ def is_told(text: str) -> bool:
 
 
 def is_cut_off(text: str) -> bool:
-    """It tells something, and stops where no sentence or title does."""
-    return bool(_CUT_OFF.search(text, max(len(text) - 8, 0))) or (
-        is_told(text) and text[-1].islower() and not asks(text) and not is_worked(text)
-    )
+    """It stops where no sentence or title does."""
+    return bool(_CUT_OFF.search(text, max(len(text) - 8, 0)))
 
 
 def speaks_of_the_sheet(text: str) -> bool:

@@ -14,7 +14,8 @@ _ANSWER = r"(?:(?:the |correct |final |model |sample ){0,2}answers?|ans\.?|(?:�
 _WORKING = (
     r"(?:(?:worked )?solution|sol\.?|workings?(?: out)?|work|explanation|method|hint|number sentence|equation"
     r"|check|options|choices"
-    r"|(?:choose|circle|select|tick)[a-z ]{0,25}\.?|step ?\d|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
+    r"|(?:choose|circle|select|tick)[a-z ]{0,25}\.?|step ?\d"
+    r"|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
     r"|过程|检验|选项|[方解]法.)"
 )
 _ANSWER_LINE = re.compile(
@@ -33,14 +34,14 @@ _MARKER = re.compile(
 _ASIDE = re.compile(
     r"[(（【]?(?:hint|check|options|choices|choose|circle|select|tick|提示|检验|选项|点评)", re.I
 )
-_CONCLUSION = re.compile(r"(?:so|therefore|thus|hence)\b|所以|因此|故|即|∴|[=＝]", re.I)
+_CONCLUSION = re.compile(r"(?:so(?! far)|therefore|thus|hence)\b|所以|因此|故|即|∴|[=＝]", re.I)
 _VALUE = r"[$£]?\d[\d.,/%]*+ ?[^\W\d]{0,8}"
 _FILLED_IN = re.compile(
     rf"(?<=[?？]) *+[(（\[]? ?([A-E]|{_VALUE}|[\d(][^?？=＝]{{2,40}}[=＝][^?？]{{1,40}}?) ?[)）\]]?$"
 )
 _OPTION = re.compile(
     r"(?:^|(?<=[\s?？。,，;；)）\d\u3400-\u9fff]))"
-    r"(?:[(（\[]?([A-Ea-e])(?:[)）\]、．:：]|\.(?![A-Za-z]\.)|(?<=[A-E]) ++(?=[$£]?\d))"
+    r"(?:[(（\[]?([A-Ea-e])(?:[)）\]、．:：]|\.(?![A-Za-z]\.)|(?<=[A-E]) ++(?=[$£]?[\d.,/%]++\w{0,3}(?:$|\s+[B-E] )))"
     r"|([①-⑤]|[(（][1-5][)）]))"
 )
 _BOX = re.compile(rf"(?:[○◯□☐●] ++{_VALUE}\s*+)+")
@@ -82,7 +83,7 @@ def add_line(item: Item, line: Line) -> None:
     item.working += working
 
 
-def take_below(item: Item, line: Line, following: Line | None) -> bool:
+def take_below(item: Item, line: Line, following: Line | None, needs_story: bool) -> bool:
     """Takes the line as options or working of the problem above, if that is what it is."""
     if not (item.amounts or item.asked) or len(line.written) > LONGEST_LINE:
         return False
@@ -96,7 +97,9 @@ def take_below(item: Item, line: Line, following: Line | None) -> bool:
     is_whole = (
         line.text.endswith(("?", "？")) and prose.has_own_story(line.text) and not _ASIDE.match(line.text)
     )
-    if (is_marked(line.written) and not is_whole) or (item.asked and _is_working(item, line, following)):
+    if (is_marked(line.written) and not is_whole) or (
+        item.asked and _is_working(item, line, following, needs_story)
+    ):
         item.working += split_marked(line.written)
         return True
     return False
@@ -115,7 +118,11 @@ def _split_options(text: str, known: int) -> tuple[str, dict[str, str]]:
             marks.append(mark)
     spans = pairwise([*(mark.start() for mark in marks), len(text)])
     texts = [text[mark.end() : end].strip(" \t,，;；") for mark, (_, end) in zip(marks, spans, strict=True)]
-    if not marks or any(map(_NO_OPTION.search, texts)):
+    # A number labels an option only before a bare amount.
+    is_numbered_text = any(
+        mark[2] and not re.fullmatch(_VALUE, said) for mark, said in zip(marks, texts, strict=True)
+    )
+    if not marks or is_numbered_text or any(map(_NO_OPTION.search, texts)):
         return text, {}
     return text[: marks[0].start()].strip(), dict(zip("ABCDE"[known:], texts, strict=False))
 
@@ -149,7 +156,7 @@ def _options_in(item: Item, line: Line, following: Line | None) -> dict[str, str
     )
 
 
-def _is_working(item: Item, line: Line, following: Line | None) -> bool:
+def _is_working(item: Item, line: Line, following: Line | None, needs_story: bool) -> bool:
     """For a line that no word marks as working."""
     text = line.text
     leads_to_question = bool(following and not following.label and prose.asks(following.text))
@@ -177,11 +184,9 @@ def _is_working(item: Item, line: Line, following: Line | None) -> bool:
         return not line.after_gap and (is_carried_on or bool(item.working and re.search("[=＝].", text)))
     if not item.working:
         return bool(re.fullmatch(_VALUE, text))
-    begins_story = leads_to_question and following and not prose.has_own_story(following.text)
-    is_problem = not item.label and prose.has_own_story(text)
-    return not (
-        prose.is_heading(text) or is_problem or (begins_story and not prose.are_related(item.words[0], text))
-    )
+    begins_story = needs_story and not prose.are_related(item.words[0], text)
+    is_problem = not item.label and prose.is_problem(text)
+    return not (prose.is_heading(text) or is_problem or begins_story)
 
 
 def _solves_equation(item: Item, text: str) -> bool:
