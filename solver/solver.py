@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from solver.checkpoint.folder import read_config
-from solver.checkpoint.hub import resolve_checkpoint
-from solver.errors import Message, RefusedProblem, SolverError
+from solver.checkpoint.folder import CARD_FILE
+from solver.checkpoint.hub import push_folder, resolve_checkpoint
+from solver.errors import FileError, Message, RefusedProblem, SolverError
 from solver.exact import solve_exactly
 from solver.joint_answers import Ranked
 from solver.parts import Declined, Part, assemble, exact_parts, with_own_warning
+from solver.paths import write_atomically
+from solver.search import loading
 from solver.search.answers import Answer
+from solver.search.predict import predict
 from solver.search.ranking import rank
 from solver.solution import Solution
 from solver.text import MAX_CHARACTERS, Reading
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from solver.checkpoint.schema import SolverConfig
     from solver.inputs.encoding import Encoded, InputEncoder
     from solver.network.model import SolverModel
+    from solver.search.runner import GraphRunner
 
 CHUNK = 1024  # problems encoded and sorted by length at a time
 MAX_UNKNOWN_SHARE = 0.2
@@ -55,21 +60,51 @@ class _ForModel(NamedTuple):
 class Solver:
     """Make one with `Solver.from_pretrained`. Several threads may share it."""
 
-    def __init__(self, model: SolverModel, inputs: InputEncoder) -> None:
+    def __init__(self, model: GraphRunner | SolverModel, inputs: InputEncoder) -> None:
         self._model, self._inputs = model, inputs
+        self._card: Path | None = None
 
     @classmethod
-    def from_pretrained(cls, model: str | Path | None = None, *, device: str | None = None) -> Solver:
-        """`model` is a folder, `user/name[@revision]` on the Hub, or None for the bundled model."""
-        folder = resolve_checkpoint(model)
-        read_config(folder)  # refuse a bad folder before the slow import
+    def from_pretrained(
+        cls,
+        model: str | Path | None = None,
+        *,
+        device: str | None = None,
+        revision: str | None = None,
+        token: str | bool | None = None,
+        cache_dir: str | Path | None = None,
+        local_files_only: bool = False,
+    ) -> Solver:
+        """`model` is a folder, `user/name[@revision]` on the Hub, or "bundled" or None for the bundled model.
 
-        from solver.network.storage import load_checkpoint
+        The arguments after `device` concern only the Hub.
+        """
+        folder = resolve_checkpoint(
+            model, revision=revision, token=token, cache_dir=cache_dir, local_files_only=local_files_only
+        )
+        solver = cls(*loading.load(folder, str(device or "cpu")))
+        solver._card = folder.absolute() / CARD_FILE
+        return solver
 
-        return cls(*load_checkpoint(folder)).to(device or "cpu")
+    def save_pretrained(self, folder: str | Path) -> None:
+        """Writes a checkpoint that `from_pretrained` loads, with the model's card if it came with one."""
+        folder = Path(folder).expanduser()
+        try:
+            loading.save(self._model, self._inputs, folder)
+            if self._card and self._card.is_file():
+                write_atomically(folder / CARD_FILE, self._card.read_bytes())
+        except OSError as error:
+            raise FileError(f"The model cannot be saved in {folder}: {error.strerror or error}.") from error
+
+    def push_to_hub(self, repo_id: str, *, private: bool = False, token: str | bool | None = None) -> str:
+        """Uploads what `save_pretrained` writes, in one commit. Returns `user/name@commit`."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.save_pretrained(folder)
+            return push_folder(Path(folder), repo_id, private=private, token=token)
 
     def to(self, device: str) -> Solver:
-        self._model.to(device)  # type: ignore[arg-type]
+        """Any device but the CPU needs torch."""
+        self._model = loading.moved(self._model, str(device))
         return self
 
     @property
@@ -101,8 +136,6 @@ class Solver:
         return results
 
     def _solve_chunk(self, texts: list[str], model_only: bool) -> list[Solution | SolverError]:
-        from solver.search.predict import predict
-
         plans = [self._plan(text, model_only) for text in texts]
         problems = [
             (step.reading, step.encoded) for plan in plans for step in plan if isinstance(step, _ForModel)

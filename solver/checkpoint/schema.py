@@ -128,6 +128,11 @@ class SolverConfig(Adjustable, Shape):
             raise ValueError(f"hidden_size is not a multiple of {ATTENTION_HEADS}")
         return self
 
+    @property
+    def piece_window(self) -> int:
+        """The most word pieces that the transformer reads at once."""
+        return self.encoder["max_position_embeddings"] - 2
+
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump()
 

@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel
 
 from solver.checkpoint.schema import ATTENTION_HEADS, SolverConfig
 from solver.inputs.features import SIZES
-from solver.network.layers import BiLSTM, Dropout, FeedForward, linear, narrowed
+from solver.network.layers import BiLSTM, Dropout, FeedForward, linear, narrowed, unflattened
 
 
 class Memory(NamedTuple):
@@ -40,7 +40,7 @@ class Linking(nn.Module):
         self.feed_forward = FeedForward(size, dropout, gain=0.0)
 
     def forward(self, x: Tensor, links: Tensor, mask: Tensor) -> Tensor:  # links is [B, 3, words, words]
-        heads = self.project(self.norm(x)).unflatten(-1, (3, ATTENTION_HEADS, -1))
+        heads = unflattened(self.project(self.norm(x)), 3, ATTENTION_HEADS, -1)
         queries, keys, values = heads.permute(2, 0, 3, 1, 4).unbind()
         scores = queries @ keys.transpose(2, 3) / keys.shape[-1] ** 0.5
         scores = scores + (self.link_embedding @ links.flatten(2)).view(scores.shape)
@@ -91,14 +91,11 @@ class Encoder(nn.Module):
 
     def read_pieces(self, piece_ids: Tensor) -> Tensor:  # [B, pieces] -> [B, pieces, width]
         """A text longer than the transformer's positions is read in windows, so nothing is cut."""
-        settings = self.config.encoder
-        windows = [
-            self.transformer(
-                input_ids=window.masked_fill(window < 0, settings["pad_token_id"]), attention_mask=window >= 0
-            ).last_hidden_state
-            for window in piece_ids.split(settings["max_position_embeddings"] - 2, dim=1)
-        ]
-        return torch.cat(windows, 1)
+        return torch.cat([self.read_window(ids) for ids in piece_ids.split(self.config.piece_window, 1)], 1)
+
+    def read_window(self, piece_ids: Tensor) -> Tensor:
+        filled = piece_ids.masked_fill(piece_ids < 0, self.config.encoder["pad_token_id"])
+        return self.transformer(input_ids=filled, attention_mask=piece_ids >= 0).last_hidden_state
 
     def forward(
         self, piece_ids: Tensor, piece_words: Tensor, features: Tensor, piece_states: Tensor | None = None
@@ -107,7 +104,8 @@ class Encoder(nn.Module):
         ids = piece_ids.clamp(min=0)
         x, pretrained = narrowed(x), narrowed(self.transformer.get_input_embeddings()(ids))
         if self.config.piece_size:
-            x = functional.layer_norm(x, x.shape[-1:]) + functional.layer_norm(pretrained, x.shape[-1:])
+            width = [self.piece_projection.out_features]
+            x = functional.layer_norm(x, width) + functional.layer_norm(pretrained, width)
             x = x + self.piece_projection(self.piece_embedding(ids))
         words = torch.arange(features.shape[1], device=x.device)
         mask = words <= piece_words.amax(1, keepdim=True)

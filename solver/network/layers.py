@@ -12,6 +12,11 @@ def narrowed(x: Tensor) -> Tensor:
     return x.bfloat16() if x.is_cpu and torch.is_autocast_enabled("cpu") else x
 
 
+def unflattened(x: Tensor, *sizes: int) -> Tensor:
+    """Splits the last axis. `Tensor.unflatten` would fix the other axes' sizes in an exported graph."""
+    return x.reshape(*x.shape[:-1], *sizes)
+
+
 class Dropout(nn.Module):
     """Draws one random byte an element, which on a CPU is several times faster than `nn.Dropout`."""
 

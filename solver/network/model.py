@@ -13,6 +13,7 @@ from solver.network.encoder import Encoder
 from solver.network.step_decoder import StepDecoder
 from solver.network.step_loss import step_loss
 from solver.network.tree_decoder import TreeDecoder
+from solver.search.networks import network_for
 
 _DECODERS = {"tree": TreeDecoder, "copy": CopyDecoder, "step": StepDecoder}
 
@@ -49,32 +50,22 @@ class SolverModel(nn.Module):
             loss = self.decoder.loss(problems, torch.as_tensor(targets, device=self.device))
         return {"loss": loss / len(targets)}
 
+    @torch.inference_mode()
     def start(self, batch: Mapping[str, Any]) -> Any:
         """The network's side of a search over the batch: arrays in, arrays out."""
-        with torch.inference_mode():
-            kind = _Steps if isinstance(self.decoder, StepDecoder) else _Prefixes
-            return kind(self.decoder, self.prepare(batch), self.device)
-
-
-class _Steps:
-    def __init__(self, decoder: StepDecoder, problems: Any, device: torch.device) -> None:
-        self.decoder, self.problems, self.device = decoder, problems, device
-        self.numbers, self.constant_scores = _array(problems.numbers), _array(problems.constant_scores)
+        problems = self.prepare(batch)
+        if isinstance(self.decoder, CopyDecoder):
+            return _Copies(self.decoder, problems, self.device)
+        return network_for(self.config, self._call, [_array(part) for part in problems])
 
     @torch.inference_mode()
-    def score(self, problems: np.ndarray, *arrays: np.ndarray) -> np.ndarray:
-        rows, slots, marks, classes = _tensors(self.device, problems, *arrays)
-        text, text_mask, summary = (x[rows] for x in self.problems[:3])
-        return _array(self.decoder.score(text, text_mask, summary, slots, marks, classes.long()))
-
-    @torch.inference_mode()
-    def combine(self, *arrays: np.ndarray) -> np.ndarray:
-        operators, lefts, rights, classes = _tensors(self.device, *arrays)
-        return _array(self.decoder.combine(operators, lefts, rights, classes.long()))
+    def _call(self, function: str, *arrays: np.ndarray) -> list[np.ndarray]:
+        results = getattr(self.decoder, function)(*_tensors(self.device, *arrays))
+        return [_array(part) for part in ([results] if isinstance(results, Tensor) else results)]
 
 
-class _Prefixes:
-    def __init__(self, decoder: Any, problems: Any, device: torch.device) -> None:
+class _Copies:
+    def __init__(self, decoder: CopyDecoder, problems: Any, device: torch.device) -> None:
         self.decoder, self.problems, self.device = decoder, problems, device
         self.states = decoder.start(problems)
         self.rows = torch.arange(len(self.states), device=device)
@@ -92,7 +83,7 @@ class _Prefixes:
 
 
 def _array(tensor: Tensor) -> np.ndarray:
-    return tensor.float().cpu().numpy()
+    return (tensor.float() if tensor.is_floating_point() else tensor).cpu().numpy()
 
 
 def _tensors(device: torch.device, *arrays: np.ndarray) -> list[Tensor]:

@@ -21,7 +21,7 @@ from solver.expression import OPERATORS
 from solver.inputs.slots import EMPTY, LATEST, MARKS
 from solver.inputs.values import CLASSES, IMPOSSIBLE
 from solver.network.encoder import Memory
-from solver.network.layers import Dropout, FeedForward, linear
+from solver.network.layers import Dropout, FeedForward, linear, unflattened
 
 BLOCKS = 2
 RULED_OUT = -1e9
@@ -44,10 +44,8 @@ class _Attention(nn.Module):
         self.query, self.out = linear(size, size, gain=0.5), linear(size, size, gain=0.5)
 
     def forward(self, goal: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-        keys, values = (
-            x.unflatten(-1, (ATTENTION_HEADS, -1)) for x in (keys, values)
-        )  # [n, items, heads, d]
-        query = self.query(self.norm(goal)).unflatten(-1, (1, ATTENTION_HEADS, -1)) / keys.shape[-1] ** 0.5
+        keys, values = (unflattened(x, ATTENTION_HEADS, -1) for x in (keys, values))  # [n, items, heads, d]
+        query = unflattened(self.query(self.norm(goal)), 1, ATTENTION_HEADS, -1) / keys.shape[-1] ** 0.5
         weights = (query * keys).sum(-1).masked_fill(~mask[..., None], -torch.inf).softmax(1)
         read = (weights[..., None] * values).sum(1)
         return goal + self.dropout(self.out(read.flatten(1)))
@@ -97,7 +95,7 @@ class StepDecoder(nn.Module):
             operators
         )
         result = self.result(self.dropout(functional.gelu(hidden)))
-        return self.slot_norm((lefts + rights) / 2 + result + self.class_embedding(classes))
+        return self.slot_norm((lefts + rights) / 2 + result + self.class_embedding(classes.long()))
 
     def score(
         self, text: Tensor, text_mask: Tensor, summary: Tensor, slots: Tensor, marks: Tensor, classes: Tensor
@@ -116,14 +114,14 @@ class StepDecoder(nn.Module):
 
         mixed = functional.gelu(slots + self.mix(goal)[:, None])
         lefts, rights, stops = self.sides(mixed).split([self.rank, self.rank, 1], -1)
-        weights = self.weigh(goal).unflatten(-1, (-1, 1, self.rank)) / self.rank**0.5  # [n, O, 1, rank]
+        weights = unflattened(self.weigh(goal), -1, 1, self.rank) / self.rank**0.5  # [n, O, 1, rank]
         pairs = (
             ((lefts[:, None] * weights).flatten(1, 2) @ rights.transpose(1, 2)).view(classes.shape).float()
         )
         pairs = pairs + pairs.transpose(2, 3) * _commuting(self.operators, pairs)
-        by_class = self.judge(goal).float().unflatten(-1, (-1, CLASSES))
+        by_class = unflattened(self.judge(goal).float(), -1, CLASSES)
         by_class = by_class.masked_fill(torch.arange(CLASSES, device=goal.device) == IMPOSSIBLE, RULED_OUT)
-        steps = pairs.flatten(2) + by_class.gather(2, classes.flatten(2))
+        steps = pairs.flatten(2) + by_class.gather(2, classes.flatten(2).long())
         may_stop = latest | (present & ~latest.any(1, keepdim=True))
         stops = (4 * stops.squeeze(-1).float()).masked_fill(~may_stop, RULED_OUT)
         return torch.cat([steps.flatten(1), stops], 1).log_softmax(-1)

@@ -6,6 +6,7 @@ With `marks_used`, which the papers lack, a number's score also depends on wheth
 
 Training never walks a tree node by node. Subtree vectors depend only on the gold tokens, so they come
 first, all nodes of one height at once; then the goals, all nodes of one depth at once.
+The search walks it in `solver.search.networks`, through `step`, `split`, `merge` and `right_goal`.
 """
 
 from collections import defaultdict
@@ -23,26 +24,13 @@ from solver.network.layers import Dropout, Gate, linear
 
 
 class _Problems(NamedTuple):
-    memory: Memory
+    roots: Tensor  # [B, hidden]: each problem's first goal
+    choices: Tensor  # [B, choices, hidden], averaged over equal values
+    states: Tensor  # [B, words, hidden]
+    mask: Tensor  # [B, words]
     memory_keys: Tensor  # [B, words, hidden / 2]
     choice_keys: Tensor  # [B, choices, hidden]
-    choices: Tensor  # [B, choices, hidden], averaged over equal values
     groups: Tensor  # [B, choices]
-
-
-class _Open(NamedTuple):
-    """An operator that still lacks a subtree; the stack of them is a linked list that hypotheses share."""
-
-    operator: Tensor
-    right_seed: Tensor
-    left: Tensor | None
-    below: "_Open | None"
-
-
-class _State(NamedTuple):
-    goal: Tensor
-    stack: _Open | None
-    picked: tuple[int, ...] = ()
 
 
 @dataclass
@@ -80,12 +68,13 @@ class TreeDecoder(nn.Module):
         keys = [self.score_choice(self.embedding).expand(batch, -1, -1), self.score_choice(quantities)]
         equal = (groups[:, :, None] == groups[:, None, :]).to(choices.dtype)
         averaged = equal @ choices / equal.sum(-1, keepdim=True)
-        return _Problems(memory, self.attend_memory(memory.states), torch.cat(keys, 1), averaged, groups)
+        memory_keys = self.attend_memory(memory.states)
+        return _Problems(memory.mean(), averaged, *memory, memory_keys, torch.cat(keys, 1), groups)
 
     def _context(self, problems: _Problems, rows: Tensor, goals: Tensor) -> Tensor:  # [n], [n, H] -> [n, H]
         keys = problems.memory_keys.index_select(0, rows) + self.attend_goal(goals)[:, None]
-        scores = self.attend(keys.tanh_()).squeeze(-1).masked_fill(~problems.memory.mask[rows], -torch.inf)
-        return (scores.softmax(-1)[:, None] @ problems.memory.states.index_select(0, rows)).squeeze(1)
+        scores = self.attend(keys.tanh_()).squeeze(-1).masked_fill(~problems.mask[rows], -torch.inf)
+        return (scores.softmax(-1)[:, None] @ problems.states.index_select(0, rows)).squeeze(1)
 
     def _scores(
         self, problems: _Problems, rows: Tensor, goals: Tensor, contexts: Tensor, earlier: Tensor
@@ -118,7 +107,7 @@ class TreeDecoder(nn.Module):
             merged = self.merge(subtrees[left], subtrees[right], tokens[own])
             subtrees = subtrees.index_copy(0, own, merged.to(subtrees.dtype))
 
-        level, goals, visited = roots, problems.memory.mean(), []
+        level, goals, visited = roots, problems.roots, []
         while True:
             numbers = index([node.number for node in level])
             contexts = self._context(problems, rows[numbers], goals)
@@ -127,10 +116,9 @@ class TreeDecoder(nn.Module):
             if not parents:
                 break
             lefts, rights = zip(*(level[place].children for place in parents), strict=True)
-            parent = goals[parents], contexts[parents], tokens[numbers[parents]]
+            left_goals, seeds = self.split(goals[parents], contexts[parents], tokens[numbers[parents]])
             left_subtrees = subtrees[index([node.number for node in lefts])]
-            left_goals = self.left_goal(self.left_seed(*parent))
-            goals = torch.cat([left_goals, self.right_goal(self.right_seed(*parent), left_subtrees)])
+            goals = torch.cat([left_goals, self.right_goal(seeds, left_subtrees)])
             level = [*lefts, *rights]
 
         numbers, goals, contexts = (torch.cat(parts) for parts in zip(*visited, strict=True))
@@ -154,51 +142,15 @@ class TreeDecoder(nn.Module):
                 stack.append(node)
         return nodes, stack
 
-    def start(self, problems: _Problems) -> list[_State]:
-        return [_State(goal, None) for goal in problems.memory.mean()]
-
-    def step(self, problems: _Problems, rows: Tensor, states: Sequence[_State]) -> tuple[Tensor, Tensor]:
-        goals = torch.stack([state.goal for state in states])
+    def step(self, rows: Tensor, goals: Tensor, earlier: Tensor, *prepared: Tensor) -> tuple[Tensor, Tensor]:
+        """Each goal's log-probabilities over the choices, and what it read in the problem."""
+        problems = _Problems(*prepared)
         contexts = self._context(problems, rows, goals)
-        earlier = rows.new_tensor([state.picked for state in states])  # all are equally far along
         scores = self._scores(problems, rows, goals, contexts, earlier)
         log_p = grouped_log_probabilities(scores.cpu(), problems.groups[rows].cpu())  # MPS has no float64
-        return log_p, torch.cat([goals, contexts], -1)
+        return log_p, contexts
 
-    def advance(
-        self, problems: _Problems, rows: Tensor, states: Sequence[_State], carried: Tensor, picked: Tensor
-    ) -> list[_State]:
-        """The next state of each hypothesis; none of them is finished by its pick."""
-        tokens = problems.choices[rows, picked]
-        is_operator = picked < self.operator_count
-        following = list(states)
-        if opened := is_operator.nonzero().flatten().tolist():
-            parent = carried[opened], tokens[opened]
-            goals, seeds = self.left_goal(self.left_seed(*parent)), self.right_seed(*parent)
-            for place, goal, operator, seed in zip(opened, goals, parent[1], seeds, strict=True):
-                following[place] = _State(goal, _Open(operator, seed, None, states[place].stack))
-        if closed := (~is_operator).nonzero().flatten().tolist():
-            after = self._after_leaves([states[place].stack for place in closed], tokens[closed])
-            for place, state in zip(closed, after, strict=True):
-                following[place] = state
-        return [
-            _State(new.goal, new.stack, (*old.picked, choice))
-            for new, old, choice in zip(following, states, picked.tolist(), strict=True)
-        ]
-
-    def _after_leaves(self, stacks: Sequence[_Open | None], subtrees: Tensor) -> list[_State]:
-        """Folds each leaf into the operators that it completes, then opens the next right goal."""
-        tops = [top for top in stacks if top]
-        while full := [(place, top, top.left) for place, top in enumerate(tops) if top.left is not None]:
-            places = [place for place, _, _ in full]
-            lefts = torch.stack([left for _, _, left in full])
-            operators = torch.stack([top.operator for _, top, _ in full])
-            subtrees[places] = self.merge(lefts, subtrees[places], operators).to(subtrees.dtype)
-            for place, top, _ in full:
-                assert top.below, "an unfinished tree has an operator that lacks its right subtree"
-                tops[place] = top.below
-        goals = self.right_goal(torch.stack([top.right_seed for top in tops]), subtrees)
-        return [
-            _State(goal, top._replace(left=subtree))
-            for goal, top, subtree in zip(goals, tops, subtrees, strict=True)
-        ]
+    def split(self, goals: Tensor, contexts: Tensor, operators: Tensor) -> tuple[Tensor, Tensor]:
+        """An operator's left goal, and the seed of its right goal."""
+        parent = goals, contexts, operators
+        return self.left_goal(self.left_seed(*parent)), self.right_seed(*parent)

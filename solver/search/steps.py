@@ -1,7 +1,6 @@
 """The moves of the step decoder, which builds a tree from the leaves up."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 
@@ -10,25 +9,11 @@ from solver.expression import OPERATORS
 from solver.inputs.slots import Slots
 from solver.inputs.values import step_classes
 from solver.search.beam import Move, best_choices
+from solver.search.networks import StepNetwork
 
 LEAST_LOG_PROBABILITY = -1e4  # anything lower was ruled out
 
 Step = tuple[int, int, int]  # the operator, the left slot and the right slot
-
-
-class StepNetwork(Protocol):
-    """An encoded batch, and the functions of `solver.network.step_decoder` over arrays."""
-
-    numbers: np.ndarray  # [B, constants + quantities, hidden]
-    constant_scores: np.ndarray  # [B, constants]
-
-    def score(
-        self, problems: np.ndarray, slots: np.ndarray, marks: np.ndarray, classes: np.ndarray
-    ) -> np.ndarray: ...
-
-    def combine(
-        self, operators: np.ndarray, lefts: np.ndarray, rights: np.ndarray, classes: np.ndarray
-    ) -> np.ndarray: ...
 
 
 class StepDecoding:

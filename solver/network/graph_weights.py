@@ -1,0 +1,108 @@
+"""Rewrites a traced graph to take its weights as a checkpoint stores them, without holding any.
+
+An int8 matrix goes straight into an integer product. Its other operand is rounded to bytes with a scale for
+each word piece, so one large value coarsens no other piece, and no problem affects another in its batch.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
+
+from solver.checkpoint.contents import SCALE
+
+_CONSTANTS = {
+    "last_axis": np.array([-1]),
+    "byte_step": np.array(1 / 127, np.float32),
+    "least_step": np.array(1e-12, np.float32),
+    "byte_zero": np.array(128, np.uint8),
+}
+
+
+def take_stored_weights(
+    graph: GraphProto, stored: Mapping[str, np.ndarray], tables: Collection[str]
+) -> list[str]:
+    """`graph` takes float weights as inputs. Returns the names of the initializers that replace them.
+
+    The `tables`, with a row for each word piece, stay inputs, so that a graph fits any vocabulary.
+    """
+    rewriter = _Rewriter(stored)
+    for node in graph.node:
+        rewriter.rewrite(node)
+    nodes = _needed(rewriter.nodes, {output.name for output in graph.output})
+    used = {name for node in nodes for name in node.input}
+    inputs = [given for given in graph.input if given.name in used and given.name not in stored]
+    fixed = sorted(used & stored.keys() - set(tables))
+    for name in sorted(used & set(tables)):
+        kind = helper.np_dtype_to_tensor_dtype(stored[name].dtype)
+        inputs.append(helper.make_tensor_value_info(name, kind, ["vocabulary", stored[name].shape[1]]))
+    initializers = [_external(name, stored[name]) for name in fixed]
+    initializers += [
+        numpy_helper.from_array(array, name) for name, array in _CONSTANTS.items() if name in used
+    ]
+    graph.CopyFrom(helper.make_graph(nodes, graph.name, inputs, graph.output, initializers))
+    return fixed
+
+
+class _Rewriter:
+    def __init__(self, stored: Mapping[str, np.ndarray]) -> None:
+        self.stored = stored
+        self.nodes: list[NodeProto] = []
+        self.transposes: dict[str, str] = {}  # of the int8 matrices
+        self.rounded: dict[str, tuple[str, str]] = {}
+
+    def add(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"added_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def rewrite(self, node: NodeProto) -> None:
+        first = node.input[0] if node.input else ""
+        if node.op_type == "Transpose" and first + SCALE in self.stored:
+            self.transposes[node.output[0]] = first
+        if node.op_type == "MatMul" and node.input[1] in self.transposes:
+            self._multiply(first, self.transposes[node.input[1]], node.output[0])
+        elif node.op_type == "Gather" and first in self.stored:
+            self.add("Identity", self._floats(first, rows=node.input[1]), output=node.output[0])
+        else:
+            node.input[:] = [self._floats(name) if name in self.stored else name for name in node.input]
+            node.ClearField("name")
+            self.nodes.append(node)
+
+    def _floats(self, weight: str, rows: str = "") -> str:
+        def part(name: str) -> str:
+            return self.add("Gather", name, rows) if rows else name
+
+        if self.stored[weight].dtype == np.float32:
+            return part(weight)
+        floats = self.add("Cast", part(weight), to=TensorProto.FLOAT)
+        return self.add("Mul", floats, part(weight + SCALE)) if weight + SCALE in self.stored else floats
+
+    def _multiply(self, x: str, matrix: str, output: str) -> None:
+        if x not in self.rounded:
+            peaks = self.add("ReduceMax", self.add("Abs", x), "last_axis")
+            steps = self.add("Add", self.add("Mul", peaks, "byte_step"), "least_step")
+            zeros = self.add("Expand", "byte_zero", self.add("Shape", steps))
+            width = self.stored[matrix].shape[1]
+            self.rounded[x] = self.add("QuantizeLinear", x, steps, zeros, axis=-1, block_size=width), steps
+        as_bytes, steps = self.rounded[x]
+        columns, scales = self.add("Transpose", matrix), self.add("Squeeze", matrix + SCALE, "last_axis")
+        operands = as_bytes, columns, steps, scales, "byte_zero"
+        self.add("MatMulIntegerToFloat", *operands, output=output, domain="com.microsoft")
+
+
+def _needed(nodes: list[NodeProto], wanted: set[str]) -> list[NodeProto]:
+    kept = []
+    for node in reversed(nodes):
+        if wanted.intersection(node.output):
+            kept.append(node)
+            wanted.update(node.input)
+    return kept[::-1]
+
+
+def _external(name: str, array: np.ndarray) -> TensorProto:
+    kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+    tensor = TensorProto(name=name, data_type=kind, dims=array.shape, data_location=TensorProto.EXTERNAL)
+    tensor.external_data.add(key="location", value="given at loading")
+    return tensor

@@ -1,0 +1,59 @@
+"""Which runner serves a checkpoint: ONNX Runtime on the CPU where its shape has graphs, and else torch."""
+
+from __future__ import annotations
+
+import importlib.util
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from solver.checkpoint.contents import read_inputs, write_checkpoint
+from solver.checkpoint.folder import read_config
+from solver.errors import SolverError
+from solver.search.graph_files import find_graphs
+from solver.search.runner import GraphRunner
+
+if TYPE_CHECKING:
+    from solver.inputs.encoding import InputEncoder
+    from solver.network.model import SolverModel
+
+
+def load(folder: Path, device: str) -> tuple[GraphRunner | SolverModel, InputEncoder]:
+    config = read_config(folder)
+    if device == "cpu" and (graphs := find_graphs(config)):
+        inputs = read_inputs(config, folder)
+        return GraphRunner.load(config, folder, graphs), inputs
+    _require_torch(f"The model in {folder}" if device == "cpu" else f"The device {device!r}")
+
+    from solver.network.storage import load_checkpoint
+
+    model, inputs = load_checkpoint(folder)
+    return model.to(device), inputs
+
+
+def moved(runner: GraphRunner | SolverModel, device: str) -> GraphRunner | SolverModel:
+    if not isinstance(runner, GraphRunner):
+        return runner.to(device)
+    if device == "cpu":
+        return runner
+    _require_torch(f"The device {device!r}")
+
+    from solver.network.storage import restored_model
+
+    return restored_model(runner.config, runner.weights).to(device)
+
+
+def save(runner: GraphRunner | SolverModel, inputs: InputEncoder, folder: Path) -> None:
+    if isinstance(runner, GraphRunner):
+        write_checkpoint(runner.config, runner.weights, inputs.tokenizer, folder)
+    else:
+        from solver.network.storage import save_checkpoint
+
+        save_checkpoint(runner, inputs.tokenizer, folder)
+
+
+def _require_torch(subject: str) -> None:
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+        raise SolverError(
+            f"{subject} needs torch and transformers, which the solve-only package leaves out. "
+            "Run `pip install torch transformers`."
+        )
