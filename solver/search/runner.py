@@ -6,6 +6,9 @@ import zipfile
 from pathlib import Path
 from typing import Any, Self
 
+# Or ONNX Runtime would store a device identifier and report each session to its makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 import numpy as np
 import onnxruntime
 

@@ -1,5 +1,6 @@
 """ONNX Runtime against torch, which defines the network."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -88,6 +89,13 @@ def test_solving_loads_no_large_library():
     ).stdout
     assert "onnxruntime" in modules.split()
     assert not {"torch", "transformers", "gradio", "onnx", "huggingface_hub"} & set(modules.split())
+
+
+def test_solving_stores_no_telemetry_nor_anything_else(tmp_path):
+    script = f"import solver; solver.Solver.from_pretrained().solve({TEXTS[1]!r})"
+    settings = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    subprocess.run([sys.executable, "-c", script], env=settings | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 def recipe_config(name):
