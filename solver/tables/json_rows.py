@@ -124,6 +124,8 @@ def _not_an_object(text: str) -> Message:
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value.replace("\ufeff", "").replace("\x00", "").strip()
+    if type(value) is int:
+        return TypedCell.of(str(value), value)
     if value is None or (isinstance(value, float) and math.isnan(value)):  # NaN is pandas' empty cell
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:

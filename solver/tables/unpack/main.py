@@ -2,12 +2,12 @@
 
 import io
 import json
-import re
 import sys
 from contextlib import suppress
 from importlib import import_module
 
 DAMAGED, TOO_LARGE = 1, 3
+_XML_NO_MEMORY = 2  # libxml2's number for that error
 
 
 def main(kind: str, seconds: str, memory: str, most_bytes: str, sheet: str) -> int:
@@ -22,7 +22,8 @@ def main(kind: str, seconds: str, memory: str, most_bytes: str, sheet: str) -> i
         content = reader.read(io.BytesIO(sys.stdin.buffer.read()), json.loads(sheet))
         printed = json.dumps(content, ensure_ascii=False).encode(errors="replace")
     except Exception as error:  # the libraries raise a dozen unrelated types
-        is_too_large = isinstance(error, MemoryError) or re.search("(?i)limit|memory", str(error))
+        is_out_of_memory = isinstance(error, MemoryError) or getattr(error, "code", 0) == _XML_NO_MEMORY
+        is_too_large = is_out_of_memory or "limit exceeded" in str(error)
         return TOO_LARGE if is_too_large else DAMAGED
     if len(printed) > int(most_bytes):
         return TOO_LARGE

@@ -95,7 +95,7 @@ def _adds_to_problem(item: Item, line: Line, is_spaced: bool) -> bool:
     asks_more = prose.asks(text) and not prose.has_own_story(text)
     if line.after_gap:
         return bool(item.label) and asks_more and not prose.amounts(text) and not prose.is_addressed(text)
-    if prose.FORM_OF_THE_ANSWER.match(text):
+    if prose.FORM_OF_THE_ANSWER.match(text) or (prose.is_cut_off(last) and not prose.has_own_story(text)):
         return True
     if not last.endswith(_ENDS) and not prose.stands_alone(text):
         is_rest = text.endswith(_QUESTION_MARKS) and not prose.amounts(text)
@@ -103,7 +103,8 @@ def _adds_to_problem(item: Item, line: Line, is_spaced: bool) -> bool:
         if is_rest or (text.endswith(_ENDS) and _is_cut(last, text) and not prose.is_heading(text)):
             return True
     if asks_more:
-        is_another = prose.stands_alone(text) and not prose.are_related(item.words[0], text)
+        is_another = prose.stands_alone(text) or (prose.is_told(text) and not prose.refers_back(text))
+        is_another = is_another and not prose.are_related(item.words[0], text)
         is_the_question = not prose.amounts(text) and not last.endswith(_QUESTION_MARKS)
         return (
             bool(item.label or is_spaced or is_the_question)

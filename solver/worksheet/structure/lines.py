@@ -195,7 +195,7 @@ def _settle_doubts(lines: list[Line]) -> None:
         if label.style == "doubtful":
             is_glued_sum = is_sum(line.written) and bool(re.match(r"\d+[.．]\d", line.written))
             run = [1, 2, 3] if is_glued_sum else [1, 2]
-            is_due = label.value == due or values[seen - 1 : seen - 1 + len(run)] == run
+            is_due = 0 < label.value == due or values[seen - 1 : seen - 1 + len(run)] == run
             is_decimal = is_glued_sum and (is_spaced or (has_decimals and not due))
             is_label = is_due and not is_decimal and not (above and _is_unfinished(above))
             label = line.label = label._replace(style="plain")

@@ -17,7 +17,7 @@ _QUESTION = re.compile(
     r"[?？]|多少|多[长長远遠高重大久宽]|(?<![十好])[几幾](?![何乎])|(?<![要请請需追])求"
     r"|\bhow (?:many|much|long|far|old|tall|high|wide|deep|heavy|fast|often|large|big)"
     r"|(?:^|[.,] )what\b(?! (?:we|you))"
-    r"|\bwhat(?:['’]s| is| was| are| were| will)|[.,] (?:find|calculate"
+    r"|(?<!of )\bwhat(?:['’]s| is| was| are| were| will)|[.,] (?:find|calculate"
     r"|work out) (?!the answer|your|each|all)",
     re.I,
 )
@@ -155,10 +155,10 @@ def asks(text: str) -> bool:
     if is_sum(text):
         return not is_worked(text)
     if not _QUESTION.search(text):
-        return bool(_TASK.search(text)) and not (is_heading(text) or is_worked(text))
+        return bool(_TASK.search(text)) and not (is_heading(text) or (is_worked(text) and "π" not in text))
     if re.fullmatch(r"[A-Z][^\d?]{0,25}\? .+", text) and not _QUESTION.search(re.sub("[?？]", "", text)):
         return False  # "Finished early? Check all 3."
-    if text.endswith(("?", "？")) or is_told(text):
+    if text.endswith(("?", "？", ".", "。")) or is_told(text):
         is_rhetorical = _TO_THE_PUPIL.search(text) and speaks_of_the_sheet(text) and not is_told(text)
     else:  # a title, such as "How many more? Week 3"
         is_rhetorical = speaks_of_the_sheet(text) or re.search(r"(?i)week|unit|lesson|[(（]\w[)）]$", text)
@@ -207,11 +207,15 @@ def is_problem(text: str) -> bool:
     return asks(text) and amounts(text) > 0
 
 
+def refers_back(text: str) -> bool:
+    return bool(_REFERS_BACK.match(text)) or text[0].islower()
+
+
 def stands_alone(text: str) -> bool:
     """A whole problem, which needs nothing from the lines above it."""
     if is_sum(text):
         return True
-    return asks(text) and amounts(text) > 1 and not _REFERS_BACK.match(text) and not text[0].islower()
+    return asks(text) and amounts(text) > 1 and not refers_back(text)
 
 
 @cache

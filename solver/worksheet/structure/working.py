@@ -41,7 +41,8 @@ _FILLED_IN = re.compile(
 )
 _OPTION = re.compile(
     r"(?:^|(?<=[\s?？。,，;；)）\d\u3400-\u9fff]))"
-    r"(?:[(（\[]?([A-Ea-e])(?:[)）\]、．:：]|\.(?![A-Za-z]\.)|(?<=[A-E]) ++(?=[$£]?[\d.,/%]++\w{0,3}(?:$|\s+[B-E] )))"
+    r"(?:[(（\[]?([A-Ea-e])(?:[)）\]、．:：]|\.(?![A-Za-z]\.)"
+    r"|(?<=[A-E]) ++(?=[$£]?[\d.,/%]++\w{0,3}(?:$|\s+[B-E] )))"
     r"|([①-⑤]|[(（][1-5][)）]))"
 )
 _BOX = re.compile(rf"(?:[○◯□☐●] ++{_VALUE}\s*+)+")
@@ -184,7 +185,7 @@ def _is_working(item: Item, line: Line, following: Line | None, needs_story: boo
         return not line.after_gap and (is_carried_on or bool(item.working and re.search("[=＝].", text)))
     if not item.working:
         return bool(re.fullmatch(_VALUE, text))
-    begins_story = needs_story and not prose.are_related(item.words[0], text)
+    begins_story = needs_story and not (prose.asks(text) or prose.are_related(item.words[0], text))
     is_problem = not item.label and prose.is_problem(text)
     return not (prose.is_heading(text) or is_problem or begins_story)
 
