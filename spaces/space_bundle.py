@@ -83,7 +83,7 @@ def _read_pins(path: Path) -> dict[str, str]:
 
 
 def _requirements(pins: dict[str, str], hardware: str) -> list[str]:
-    others = [pin for name, pin in pins.items() if name not in {*TRAINING_ONLY, "torch"}]
+    others = [pin for name, pin in pins.items() if name not in {*TRAINING_ONLY, "torch", "spaces"}]
     if hardware.startswith("cpu"):
         return [f"--extra-index-url {CPU_TORCH_INDEX}", f"{pins['torch']}+cpu", *others]
     if hardware.startswith("zero"):

@@ -4,10 +4,8 @@ Each loan waits in a queue and uses up the visitor's daily quota, so the page so
 GPU serves one extra endpoint for batches. This is the only module that imports the `spaces` package.
 """
 
-import functools
 import importlib.util
 import os
-import sys
 from typing import Any
 
 from solver import Solver, SolverError
@@ -23,9 +21,11 @@ def is_active() -> bool:
 def prepare() -> None:
     """Call before importing Gradio or torch."""
     found = importlib.util.find_spec("spaces")
-    if found and found.origin is None:
-        # That is a checkout's spaces/ folder, which Gradio would take for Hugging Face's package.
-        sys.modules["spaces"] = None  # type: ignore[assignment]
+    if found and found.origin is None and os.environ.get("SYSTEM") == "spaces":
+        raise SolverError(
+            "On a Space, Gradio would take this checkout's spaces/ folder for Hugging Face's package of that "
+            "name. Run `pip install spaces`, or deploy with spaces/deploy.py, which leaves the folder out."
+        )
     if is_active():
         importlib.import_module("spaces")  # it has to patch torch before anything touches CUDA
 
@@ -41,30 +41,24 @@ def add_batch_endpoint(model: str | None = None) -> None:
         return
     import gradio as gr
 
-    lend_gpu = importlib.import_module("spaces").GPU(duration=GPU_SECONDS)
-    solve_on_gpu = lend_gpu(_solve)
+    # Loaded now, since ZeroGPU moves the weights itself and a load inside the call would spend the visitor's
+    # quota. It is not the page's solver, which the fork that gets the GPU could find mid-solve.
+    solver = Solver.from_pretrained(model, device=_best_device())
+
+    @importlib.import_module("spaces").GPU(duration=GPU_SECONDS)
+    def solve_on_gpu(texts: list[str]) -> list[dict[str, Any]]:
+        return [
+            {"text": text, "error": str(result)} if isinstance(result, SolverError) else result.to_dict()
+            for text, result in zip(texts, solver.solve_batch(texts), strict=True)
+        ]
 
     def solve_batch(texts: list[str]) -> list[dict[str, Any]]:
         """Solve several problems on a GPU. A refused text gives {"text", "error"} in place of a solution."""
         if not isinstance(texts, list) or not 0 < len(texts) <= MAX_BATCH:
             raise gr.Error(f"Send a list of 1 to {MAX_BATCH} problems.", print_exception=False)
-        return solve_on_gpu(model, texts)
+        return solve_on_gpu(texts)
 
     gr.api(solve_batch, api_name="solve_batch")
-
-
-def _solve(model: str | None, texts: list[str]) -> list[dict[str, Any]]:
-    results = _load(model).solve_batch(texts)
-    return [
-        {"text": text, "error": str(result)} if isinstance(result, SolverError) else result.to_dict()
-        for text, result in zip(texts, results, strict=True)
-    ]
-
-
-@functools.cache
-def _load(model: str | None) -> Solver:
-    """Runs in the process that holds the GPU, a fork, where the page's solver could be stuck mid-solve."""
-    return Solver.from_pretrained(model, device=_best_device())
 
 
 def _best_device() -> str:

@@ -6,7 +6,7 @@ import gradio as gr
 import pytest
 import torch
 
-from solver import Solver
+from solver import Solver, SolverError
 from solver.ui import zero_gpu
 
 PROBLEM = "A box holds 6 eggs. How many eggs are in 4 boxes?"
@@ -36,6 +36,11 @@ def test_a_batch_keeps_its_order_and_its_refusals(solve_batch, tiny_checkpoint):
     assert solved["expression"] == Solver.from_pretrained(tiny_checkpoint).solve(PROBLEM).expression
 
 
+def test_no_model_is_loaded_while_the_gpu_is_lent(solve_batch, monkeypatch):
+    monkeypatch.delattr(Solver, "from_pretrained")
+    assert solve_batch([PROBLEM])[0]["expression"]
+
+
 @pytest.mark.parametrize(
     "texts", [[], PROBLEM, [PROBLEM] * (zero_gpu.MAX_BATCH + 1)], ids=["none", "text", "many"]
 )
@@ -61,6 +66,7 @@ def test_our_spaces_folder_is_not_taken_for_the_package(monkeypatch):
     del sys.modules["spaces"]
     monkeypatch.setattr(sys, "path", [str(Path(__file__).parents[2])])
 
-    zero_gpu.prepare()
-    with pytest.raises(ImportError):
-        importlib.import_module("spaces")
+    zero_gpu.prepare()  # harmless anywhere but on a Space
+    monkeypatch.setenv("SYSTEM", "spaces")
+    with pytest.raises(SolverError, match="pip install spaces"):
+        zero_gpu.prepare()
