@@ -16,7 +16,7 @@ ifneq ($(wildcard ../shared/data),)
 export MWP_DATA_DIR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: install run test lint
+.PHONY: gpu-check install run test lint
 
 install: $(VENV)/.tools-installed
 
@@ -26,6 +26,10 @@ run: $(VENV)/.app-installed
 # One thread a worker: torch would otherwise have each of them claim every core.
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder $(ARGS)
+
+# Uses the checkout's environment if there is one, and installs nothing: a borrowed GPU often has no network.
+gpu-check:
+	$(or $(wildcard $(BIN)/python),$(PYTHON)) -m train check $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -10,15 +10,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from solver.checkpoint.hub import check_access
-from solver.cli import INTERRUPTED
+from solver.cli import INTERRUPTED, warn
 from solver.cli import run as run_command
-from train.recipe import recipe_descriptions, recipe_text
+from train.recipe import Plan, recipe_descriptions, recipe_text
 from train.settings import FOLDS
 
 if TYPE_CHECKING:
     from train.launch import Outcome
 
 _FOLDER = click.Path(path_type=Path, readable=False)
+_COLAB_DRIVE = "/content/drive"
+_OUT = click.option("--out", required=True, type=_FOLDER, metavar="DIR", help="A new or empty folder.")
+_SET = click.option(
+    "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a setting; repeatable."
+)
 _PRIVATE = click.option("--private", is_flag=True, help="Create the Hub repository as a private one.")
 
 
@@ -31,14 +36,12 @@ def _minutes(context: click.Context, option: click.Parameter, value: float | Non
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = [
         click.argument("recipe"),
-        click.option("--out", required=True, type=_FOLDER, metavar="DIR", help="A new or empty folder."),
+        _OUT,
         click.option(
             "--max-minutes", type=float, callback=_minutes, metavar="N", help="Then save and stop, resumably."
         ),
         click.option("--resume", is_flag=True, help="Go on with the run in DIR, with the settings it had."),
-        click.option(
-            "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a setting; repeatable."
-        ),
+        _SET,
     ]
     for option in reversed(options):
         command = option(command)
@@ -91,16 +94,20 @@ def run(
     repo: str | None,
     private: bool,
 ) -> int:
-    """Train RECIPE, a name or a .toml file. DIR is then a model that the solver loads."""
+    """Train RECIPE, a name, a .toml file or a pack. DIR is then a model that the solver loads."""
     from train.launch import deadline_in, launch
     from train.loop.folder import is_main_process
     from train.output.push import Publisher, push
+    from train.pack import PACK_FILE, Pack
 
+    packed = Pack(Path(recipe)) if Path(recipe, PACK_FILE).is_file() else None
+    if out.resolve().is_relative_to(_COLAB_DRIVE):
+        warn("Each replaced resume point will stay in Google Drive's bin. Train on the local disk instead.")
     deadline = deadline_in(max_minutes)
     if repo is not None and is_main_process():
         repo = check_access(repo, private=private)
     publish = Publisher(out, repo, private) if repo else lambda: None
-    outcome = launch(recipe, out, changes, resume, deadline, publish)
+    outcome = launch(packed.recipe if packed else recipe, out, changes, resume, deadline, publish, packed)
     if is_main_process():
         summary = _summary(out)
         if repo and not outcome.interrupted:
@@ -135,12 +142,35 @@ def cross_validate(
     return 0
 
 
+@cli.command()
+@click.argument("recipe")
+@_OUT
+@_SET
+def pack(recipe: str, out: Path, changes: tuple[str, ...]) -> None:
+    """Prepare RECIPE for a machine with only torch, transformers and accelerate, and no network."""
+    from train.pack import write_pack
+
+    write_pack(recipe, out, changes)
+
+
+@cli.command()
+@click.argument("names", metavar="[RECIPE]...", nargs=-1)
+def check(names: tuple[str, ...]) -> int:
+    """Take every recipe, or those named, through a step, a save, a resume and a solve. Needs no network."""
+    for name in names:
+        Plan(name)  # a mistyped name is answered at once
+
+    from train.check import check_recipes
+
+    return 0 if check_recipes(names or list(recipe_descriptions())) else 1
+
+
 def _summary(out: Path) -> dict[str, Any]:
     from train.output.history import read_any_config
 
     record = read_any_config(out)["training"]
     return {"model": str(out)} | {
-        key: record[key] for key in ("finished", "dev", "held_out") if key in record
+        key: record[key] for key in ("finished", "dev", "held_out", "compared") if key in record
     }
 
 

@@ -73,7 +73,10 @@ class Plan:
             raise RecipeError(
                 f"The setting first_stage cannot be {self.first}: the last stage is {self.last}."
             )
-        if self.first > 1 and "start_from" not in dict(self._own(self.first)):
+        joins = (
+            "start_from" in dict(self._own(self.first)) or {"first_stage", "start_from"} <= self._top.keys()
+        )
+        if self.first > 1 and not joins:
             raise RecipeError(f"Name the result of stage {self.first - 1} with --set start_from=MODEL.")
 
     @property
@@ -149,7 +152,7 @@ def _with_changes(recipe: Recipe, changes: list[tuple[str, str]]) -> Recipe:
 def public_name(source: str) -> str:
     """A Hub name as it is; of a local path, only the last part."""
     path = Path(source).expanduser()
-    return path.absolute().name if source and path.exists() else source
+    return path.absolute().name if source and (path.exists() or path.is_absolute()) else source
 
 
 def _onward(recipe: Recipe, start: Path, in_file: Collection[str], changed: Collection[str]) -> Recipe:

@@ -90,13 +90,18 @@ class Recipe(Adjustable, Shape):
     calibrate_on: list[str] = Field(
         [], description="The dev sets that ranking and `sure` are fitted on; empty for all."
     )
-    sure_precision: _Share = Field(0.9, description="The share of sure answers that must be right there.")
+    sure_precision: _Share = Field(
+        0.9, description="The share of sure answers that must be right on those sets."
+    )
     evaluations_per_epoch: float = Field(1.0, gt=0, description="How often the dev sets are measured.")
     patience: _Count = Field(
         0, description="Stops after this many evaluations without a better dev accuracy; 0 never does."
     )
     average_last: _Count = Field(
         0, description="Ends by averaging the weights of this many last evaluations, kept if dev is no worse."
+    )
+    compare_size: _Count = Field(
+        0, description="Reports accuracy before and after, on dev and this many rows of each old dev set."
     )
     save_minutes: _Amount = Field(3.0, description="The time between resume points.")
 

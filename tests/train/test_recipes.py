@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -6,10 +7,14 @@ from pathlib import Path
 import pytest
 
 from train.__main__ import cli
-from train.recipe import RecipeError, load_recipe, recipe_descriptions
+from train.data.corpus import check_names
+from train.data.made import SCHOOL_DEV
+from train.output import licences
+from train.recipe import SHAPE, Plan, RecipeError, load_recipe, recipe_descriptions
 from train.settings import Recipe
 
 ROOT = Path(__file__).parents[2]
+PAGES = ("training.md", "gpus.md")
 
 
 @pytest.mark.parametrize(
@@ -29,6 +34,16 @@ def test_the_bilingual_papers_recipes_differ_only_in_encoder_and_data(name, enco
     assert "^" not in recipe.operators
     own = {key: getattr(recipe, key) for key in ("name", "description", "encoder", "data")}
     assert load_recipe("mbert-zh").model_copy(update=own) == recipe
+
+
+def test_the_permissive_recipe_is_the_school_model_from_public_weights_and_permissive_data():
+    permissive, school = load_recipe("permissive"), Plan("school").stages[-1]
+    assert licences.hub_licence(permissive.data, permissive.encoder) == "apache-2.0"
+    assert licences.hub_licence(set(permissive.dev) - SCHOOL_DEV.keys(), permissive.encoder) == "apache-2.0"
+    assert permissive.encoder == load_recipe("compact").encoder
+    assert not permissive.start_from and not permissive.encoder_from
+    for name in *SHAPE, "decoder":
+        assert getattr(permissive, name) == getattr(school, name)
 
 
 def test_the_mlm_stage_reads_text_as_mwp_bert_does():
@@ -103,24 +118,42 @@ def test_checks_need_no_slow_library():
     assert not {"torch", "transformers", "datasets"} & set(loaded.stdout.split())
 
 
-def test_the_manual_has_every_setting_recipe_command_and_flag():
-    manual = (ROOT / "docs/training.md").read_text(encoding="utf-8")
-    names = [name for name in Recipe.model_fields if name != "name"]
+def test_the_manual_has_every_recipe_command_and_flag():
+    manual = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in PAGES)
     flags = [
         flag for command in cli.commands.values() for p in command.params for flag in p.opts if "-" in flag
     ]
-    wanted = [*(f"`{name}`" for name in [*names, *recipe_descriptions()]), *flags]
-    assert [
-        text for text in [*wanted, *(f"train {name}" for name in cli.commands)] if text not in manual
-    ] == []
+    wanted = [
+        *(f"`{name}`" for name in recipe_descriptions()),
+        *flags,
+        *(f"train {name}" for name in cli.commands),
+    ]
+    assert [text for text in wanted if text not in manual] == []
+
+
+def test_the_manuals_settings_are_those_of_the_schema():
+    section = (ROOT / "docs/training.md").read_text(encoding="utf-8").partition("\n## Settings\n")[2]
+    expected = [
+        f"| `{name}` | `{json.dumps(field.default)}` | {field.description} |"
+        for name, field in Recipe.model_fields.items()
+        if name != "name"
+    ]
+    assert sorted(line for line in section.splitlines() if line.startswith("| `")) == sorted(expected)
+
+
+def test_the_manuals_recipe_in_stages_is_one(tmp_path):
+    [text] = re.findall(
+        r"```toml\n(.*?)```", (ROOT / "docs/training.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    (tmp_path / "mine.toml").write_text(text)
+    for stage in Plan(str(tmp_path / "mine.toml"), ["stages.2.epochs=3"]).stages:
+        check_names(stage)
 
 
 def test_the_commands_in_the_docs_name_real_recipes_and_settings():
-    text = "".join(
-        (ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("training.md", "papers.md")
-    )
+    text = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in (*PAGES, "papers.md"))
     commands = re.findall(
-        r"-m train (?:run|cross-validate) ([a-z][\w-]+) ([^\n`]*)", text.replace("\\\n", "")
+        r"-m train (?:run|pack|cross-validate) ([a-z][\w-]+) ([^\n`]*)", text.replace("\\\n", "")
     )
     assert len(commands) > 15
     for name, rest in commands:

@@ -9,7 +9,8 @@ from torch.utils.data import Sampler
 
 from solver.inputs.encoding import padded
 from solver.search.predict import Collate
-from train.data.examples import as_encoded
+from train.data.examples import as_encoded, rivals_of
+from train.data.rows import Row
 from train.loop.folder import process_count
 from train.settings import Recipe
 
@@ -62,8 +63,9 @@ def sampler_for(recipe: Recipe, sizes: Sequence[int], lengths: Sequence[int]) ->
     return MixSampler(sizes, list(recipe.data.values()), lengths, rows_per_step, recipe.seed)
 
 
-def collate_examples(rows: Sequence[dict[str, Any]], collate: Collate) -> dict[str, Any]:
-    return {
+def collate_examples(rows: Sequence[Row], collate: Collate) -> dict[str, Any]:
+    rivals = {number: rivals_of(row) for number, row in enumerate(rows) if len(row["rivals"])}
+    return ({"rivals": rivals} if rivals else {}) | {
         "batch": collate([as_encoded(row) for row in rows]),
         "targets": padded([row["targets"] for row in rows], -1),
     }

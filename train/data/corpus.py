@@ -3,7 +3,7 @@
 import dataclasses
 import difflib
 import random
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -24,12 +24,16 @@ from solver.corpora.pools import DEV_TWIN, TEST_TWIN
 from solver.corpora.readers.unbiased_mwp import LOOKUP
 from solver.corpora.twins.index import TwinIndex
 from solver.errors import DataError
+from solver.tables import write_table
 from train.data import folds
 from train.data.made import MADE, SCHOOL_DEV, school_dev
-from train.data.own_problems import HUB_PREFIX, read_problems, split_off_dev
+from train.data.own_problems import HUB_PREFIX, LeftOut, read_problems, split_off_dev
+from train.data.rows import Rows
+from train.loop.folder import is_main_process, note
 from train.recipe import RecipeError, public_name
 from train.settings import Recipe
 
+LEFT_OUT_FILE = "left-out.csv"
 LOOKUPS_KEPT_ONE_IN = 8  # two in five UnbiasedMWP questions only ask for a number that the story gives
 
 
@@ -42,6 +46,30 @@ class Corpus:
     held_out: dict[str, list[Problem]] = field(default_factory=dict)  # scored once, when the run is over
     seen_test_sets: set[str] = field(default_factory=set)
     unchecked: set[str] = field(default_factory=set)  # sets that could not be searched for twins
+    prepared: dict[str, tuple[Rows, dict[str, Any]]] = field(
+        default_factory=dict
+    )  # a pack's, in place of `train`
+    row_numbers: dict[str, int] = field(default_factory=dict)  # of the user's own problems, by id
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    def texts(self) -> Iterator[str]:
+        return (problem.text for split in self.train.values() for problem in split.problems)
+
+    def without(self, split: Split, places: Collection[int], reason: str) -> Split:
+        for place in places:
+            self.leave_out(split.problems[place], reason)
+        kept = [problem for place, problem in enumerate(split.problems) if place not in places]
+        return Split(kept, split.dropped | {reason: len(places)}, split.files) if places else split
+
+    def leave_out(self, problem: Problem, reason: str) -> None:
+        """Only the user's own rows are listed."""
+        if problem.id in self.row_numbers:
+            self.left_out.append(LeftOut(problem.source, self.row_numbers[problem.id], problem.text, reason))
+
+    def write_left_out(self, folder: Path) -> None:
+        if self.left_out and is_main_process():
+            write_table(folder / LEFT_OUT_FILE, LeftOut._fields, sorted(self.left_out))
+            note(f"Rows of yours that are left out, with the reasons: {folder / LEFT_OUT_FILE}")
 
     def describe(self, name: str, rows: int, dropped: Mapping[str, int]) -> dict[str, Any]:
         """For the model card. `rows` are left after those `dropped` on the way to the model."""
@@ -91,7 +119,9 @@ def load_corpus(recipe: Recipe) -> Corpus:
     for source in recipe.data:
         name = _name(source)
         if not _is_own(source):
-            corpus.train[name] = MADE[source].make(recipe) if source in MADE else _public_split(source)
+            corpus.train[name] = (
+                MADE[source].make(recipe) if source in MADE else _public_split(source, corpus)
+            )
             continue
         split = _own_split(source, recipe, corpus)
         if recipe.dev_share and len(split.problems) > 1 and (source in recipe.dev or not dev_files):
@@ -99,7 +129,7 @@ def load_corpus(recipe: Recipe) -> Corpus:
             split = dataclasses.replace(split, problems=training)
         dev_texts = {problem.text for problems in own_dev.values() for problem in problems}
         repeats = [n for n, problem in enumerate(split.problems) if problem.text in dev_texts]
-        corpus.train[name] = _without(split, set(repeats), DEV_TWIN)
+        corpus.train[name] = corpus.without(split, set(repeats), DEV_TWIN)
     public_dev = [name for name in recipe.dev or recipe.data if name in SOURCES]
     corpus.dev = {name: load_split(name, "dev").problems for name in public_dev} | own_dev
     if school := {name: school_dev(name) for name in recipe.dev if name in SCHOOL_DEV}:
@@ -129,17 +159,19 @@ def _name(source: str) -> str:
     return public_name(source) if _is_own(source) else source
 
 
-def _public_split(source: str) -> Split:
+def _public_split(source: str, corpus: Corpus) -> Split:
     split = load_split(source, "train")
     lookups = [n for n, problem in enumerate(split.problems) if problem.kind == LOOKUP]
-    return _without(split, set(lookups) - set(lookups[::LOOKUPS_KEPT_ONE_IN]), "surplus look-up question")
+    return corpus.without(
+        split, set(lookups) - set(lookups[::LOOKUPS_KEPT_ONE_IN]), "surplus look-up question"
+    )
 
 
 def _own_split(source: str, recipe: Recipe, corpus: Corpus) -> Split:
     name = _name(source)
-    split = read_problems(
-        source, name, need_expressions=source in recipe.data and recipe.objective == "solve"
-    )
+    split = read_problems(source, name)
+    corpus.row_numbers |= split.row_numbers
+    corpus.left_out += split.left_out
     try:
         index, set_of = _test_index(TEST_SETS)
     except DataError as error:
@@ -153,7 +185,7 @@ def _own_split(source: str, recipe: Recipe, corpus: Corpus) -> Split:
     twins = {place for place, _ in pairs}
     if twins:
         warn(f"Left out of {name}: {len(twins):,} twins of test problems. --set keep_twins=true keeps them.")
-    return _without(split, twins, TEST_TWIN)
+    return corpus.without(split, twins, TEST_TWIN)
 
 
 def _test_index(names: tuple[str, ...]) -> tuple[TwinIndex, list[str]]:
@@ -177,7 +209,7 @@ def _hold_out_school(corpus: Corpus, school: dict[str, list[Problem]]) -> None:
         twins = index.twins_among([problem.text for problem in split.problems])
         families = {_family(split.problems[n]) for n in twins}
         places = {n for n, problem in enumerate(split.problems) if _family(problem) in families}
-        corpus.train[name] = _without(split, places, "twin of a school dev problem")
+        corpus.train[name] = corpus.without(split, places, "twin of a school dev problem")
     corpus.dev = school | corpus.dev
 
 
@@ -193,15 +225,10 @@ def _hold_out_fold(corpus: Corpus, number: int) -> None:
         if name != folds.SOURCE:
             twins = _index(tuple(p.text for p in held)).twins_among([p.text for p in split.problems])
             twins |= {n for n, problem in enumerate(split.problems) if problem.pair in translated}
-            corpus.train[name] = _without(split, twins, "twin of a held-out problem")
+            corpus.train[name] = corpus.without(split, twins, "twin of a held-out problem")
     corpus.train[folds.SOURCE], corpus.dev[folds.SOURCE] = fold.train, fold.dev
     corpus.held_out[f"{folds.SOURCE}, fold {number}"] = fold.held_out
     corpus.seen_test_sets.update(folds.SEEN_TEST_SETS)
-
-
-def _without(split: Split, places: Collection[int], reason: str) -> Split:
-    kept = [problem for place, problem in enumerate(split.problems) if place not in places]
-    return Split(kept, split.dropped | {reason: len(places)}, split.files) if places else split
 
 
 def _sample(problems: list[Problem], size: int) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""A user's own problems, from a file or a Hub data set: text, expression and an optional answer."""
+"""A user's own problems, from a file or a Hub data set: a text with an expression, an answer or both."""
 
 import hashlib
 import json
@@ -6,8 +6,10 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 from solver.checkpoint.hub import retrying, split_revision
 from solver.cli import warn
@@ -32,19 +34,34 @@ COLUMNS = {
 LIMITS = ReadOptions(max_rows=1_000_000, max_bytes=1024**3)
 ROWS_NAMED = 5  # in a warning
 
+_UNIT_IN_BRACKETS = re.compile(r"(?<=[\d%)）])\s{0,3}[(（][^\d()（）+*=-]{1,15}[)）]$")
+
+
+class LeftOut(NamedTuple):
+    file: str
+    row: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class OwnSplit(Split):
+    row_numbers: dict[str, int]  # by the problem's id
+    left_out: list[LeftOut]
+
 
 class _BadRow(Exception):
     """Its argument is the reason."""
 
 
-def read_problems(source: str, name: str, need_expressions: bool = True) -> Split:
+def read_problems(source: str, name: str) -> OwnSplit:
     """Rows that cannot be used are counted and named in a warning. Raises FileError if none is left."""
     if not source.startswith(HUB_PREFIX):
-        return _read_file(Path(source).expanduser(), name, need_expressions)
+        return _read_file(Path(source).expanduser(), name)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.jsonl")
         _download(source.removeprefix(HUB_PREFIX), path)
-        return _read_file(path, name, need_expressions)
+        return _read_file(path, name)
 
 
 def _download(address: str, path: Path) -> None:
@@ -63,20 +80,22 @@ def _download(address: str, path: Path) -> None:
         file.writelines(json.dumps(row, default=str) + "\n" for row in rows)
 
 
-def _read_file(path: Path, name: str, need_expressions: bool) -> Split:
-    required = ["text", "expression"] if need_expressions else ["text"]
-    table = read_table(path, columns=COLUMNS, required=required, options=LIMITS)
+def _read_file(path: Path, name: str) -> OwnSplit:
+    table = read_table(path, columns=COLUMNS, required=["text"], options=LIMITS)
     mark = find_decimal_mark(
         (row.values.get("answer", "") for row in table.rows_with_faults()), table.delimiter
     )
     problems: dict[str, Problem] = {}
     bad: defaultdict[str, list[int]] = defaultdict(list)
+    row_numbers, left_out = {}, []
     for row in table.rows_with_faults():
         try:
-            problem = _problem(row, f"{name}/{len(problems)}", name, mark, need_expressions)
+            problem = _problem(row, f"{name}/{len(problems)}", name, mark)
             if problems.setdefault(problem.text, problem) is not problem:
                 raise _BadRow("repeats another row")
+            row_numbers[problem.id] = row.number
         except _BadRow as reason:
+            left_out.append(LeftOut(name, row.number, row.values.get("text", ""), str(reason)))
             bad[str(reason)].append(row.number)
     faults = "; ".join(f"{reason} ({_rows(numbers)})" for reason, numbers in bad.items())
     if not problems:
@@ -84,7 +103,8 @@ def _read_file(path: Path, name: str, need_expressions: bool) -> Split:
     if faults:
         warn(f"Left out of {name}: {faults}.")
     dropped = {reason: len(numbers) for reason, numbers in bad.items()}
-    return Split(list(problems.values()), dropped, {name: blob_hash(path.read_bytes())})
+    files = {name: blob_hash(path.read_bytes())}
+    return OwnSplit(list(problems.values()), dropped, files, row_numbers, left_out)
 
 
 def _rows(numbers: Sequence[int]) -> str:
@@ -92,14 +112,14 @@ def _rows(numbers: Sequence[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:ROWS_NAMED]))}{more}"
 
 
-def _problem(row: Row, key: str, source: str, mark: str | None, need_expression: bool) -> Problem:
+def _problem(row: Row, key: str, source: str, mark: str | None) -> Problem:
     text, written, answer = (row.values.get(role, "").strip() for role in COLUMNS)
     if row.fault:
         raise _BadRow("damaged text or too many cells")
     if not text:
         raise _BadRow("no text")
-    if not written and (need_expression or not answer):
-        raise _BadRow("no expression")
+    if not written and not answer:
+        raise _BadRow("no expression or answer")
     try:
         stated = read_answer(answer, mark) if answer else None
     except FileError as error:
@@ -112,18 +132,25 @@ def _problem(row: Row, key: str, source: str, mark: str | None, need_expression:
 
 
 def _expression(text: str) -> tuple[Tree, Fraction]:
-    """Reads 3 + 4, 3 x 4, = 3 + 4, 3 + 4 = 7, x = 3 + 4 and x - 4 = 3."""
-    text = re.sub(r"(?<=[\d)%])\s*[xX]\s*(?=[\d(])", "*", text).replace("＝", "=").strip("= ")
-    left, _, right = text.partition("=")
+    """Reads 3 + 4, 3 x 4, = 3 + 4, 3 + 4 = 7（棵）, 3 × 4 + 1 = 12 + 1 = 13, x = 3 + 4 and x - 4 = 3."""
+    text = re.sub(r"(?<=[\d)%])\s*[xX]\s*(?=[\d(])", "*", text).replace("＝", "=").strip("= 。")
+    sides = _UNIT_IN_BRACKETS.sub("", text).split("=")
     try:
-        solved = isolate_unknown(text)
-        tree = solved or parse(left)
+        solved = isolate_unknown("=".join(sides[:2]))
+        tree = solved or parse(sides[0])
         value = evaluate(tree)
     except ExpressionError as error:
         raise _BadRow("unreadable expression") from error
-    if right and not solved and not ((stated := read_value(right)) is not None and is_right(value, stated)):
+    if len(sides) > (2 if solved else 1) and not _states(sides[-1], value):
         raise _BadRow(WRONG_EQUATION)
     return tree, value
+
+
+def _states(result: str, value: Fraction) -> bool:
+    try:
+        return is_right(value, read_value(result) or read_answer(result))
+    except FileError:
+        return False
 
 
 def split_off_dev(problems: list[Problem], share: float) -> tuple[list[Problem], list[Problem]]:

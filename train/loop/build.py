@@ -27,14 +27,16 @@ _WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 _BODY = re.compile(r"\b(embeddings|encoder)\.")
 
 
-def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, InputEncoder]:
-    """`texts` are the training problems, for pruning the vocabulary."""
+def build_model(
+    recipe: Recipe, texts: Iterable[str], ready: Path | None = None
+) -> tuple[SolverModel, InputEncoder]:
+    """`texts` are the training problems, for pruning the vocabulary. `ready` is what a pack starts from."""
     torch.manual_seed(recipe.seed)
     free = {name: getattr(recipe, name) for name in FREE}
-    table = default_prompt_table() if recipe.prompts else []
-    if recipe.start_from:
-        start, inputs = load_checkpoint(find_checkpoint(recipe.start_from))
-        table = (start.config.prompt_table or table) if recipe.prompts else []
+    table = prompt_table(recipe)
+    if ready or recipe.start_from:
+        start, inputs = load_checkpoint(ready or find_checkpoint(recipe.start_from))
+        table = prompt_table(recipe, start.config.prompt_table)
         model = SolverModel(_config(start.config.to_dict() | free | {"prompt_table": table}))
         model.load_state_dict(start.state_dict())
         return model, InputEncoder(model.config, inputs.tokenizer)
@@ -64,6 +66,10 @@ def build_model(recipe: Recipe, texts: Iterable[str]) -> tuple[SolverModel, Inpu
     model = SolverModel(_config(settings | {"encoder": encoder}))
     model.encoder.transformer.load_state_dict(weights)
     return model, input_encoder(model.config, tokenizer, recipe)
+
+
+def prompt_table(recipe: Recipe, inherited: list[dict[str, Any]] | None = None) -> list[dict[str, Any]]:
+    return (inherited or default_prompt_table()) if recipe.prompts else []
 
 
 def _on_trained_encoder(name: str, settings: dict[str, Any]) -> tuple[SolverModel, InputEncoder]:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,9 @@ from solver.corpora import Problem
 from solver.errors import RefusedProblem
 from solver.inputs.encoding import InputEncoder, padded
 from solver.search.predict import batches_by_length
-from solver.text import default_prompt_table
 from train.data.batches import sampler_for
 from train.data.corpus import Corpus
-from train.loop.build import input_encoder, load_pretrained, pretrained_tokenizer
+from train.loop.build import input_encoder, load_pretrained, pretrained_tokenizer, prompt_table
 from train.loop.folder import RunFolder
 from train.loop.trainer import RecipeTrainer, Results
 from train.output.history import new_record
@@ -39,18 +39,20 @@ def corrupt(
 
 
 class MaskedTrainer(RecipeTrainer):
-    def __init__(self, recipe: Recipe, corpus: Corpus, folder: RunFolder) -> None:
+    def __init__(self, recipe: Recipe, corpus: Corpus, folder: RunFolder, start: Path | None) -> None:
         torch.manual_seed(recipe.seed)
-        model = load_pretrained(AutoModelForMaskedLM, recipe)
-        self.text_tokenizer = pretrained_tokenizer(recipe.encoder)
+        source = recipe.model_copy(update={"encoder": str(start)}) if start else recipe
+        model = load_pretrained(AutoModelForMaskedLM, source)
+        self.text_tokenizer = pretrained_tokenizer(source.encoder)
         if self.text_tokenizer.mask_token_id is None:
             raise RecipeError(f"The tokenizer of {recipe.encoder} has no mask token.")
         # The text as the solver will read it: with its prompts, and a placeholder for each quantity.
-        table = default_prompt_table() if recipe.prompts else []
         config = SolverConfig.model_construct(
-            lowercase=recipe.lowercase, quantity_token=recipe.quantity_token, prompt_table=table
+            lowercase=recipe.lowercase,
+            quantity_token=recipe.quantity_token,
+            prompt_table=prompt_table(recipe),
         )
-        inputs = input_encoder(config, pretrained_tokenizer(recipe.encoder).backend_tokenizer, recipe)
+        inputs = input_encoder(config, pretrained_tokenizer(source.encoder).backend_tokenizer, recipe)
         longest = model.config.max_position_embeddings - 2
 
         texts = {name: _pieces(split.problems, inputs, longest) for name, split in corpus.train.items()}

@@ -1,21 +1,25 @@
 """Training a solver: from a recipe and its problems to a calibrated checkpoint."""
 
 import functools
+from pathlib import Path
+from typing import Any
 
-import datasets
+import numpy as np
 import torch
 import transformers
+from torch.utils.data import ConcatDataset
 
 from solver.inputs.encoding import collate
 from solver.network.storage import save_checkpoint
 from train.data import folds
 from train.data.batches import collate_examples, sampler_for
 from train.data.corpus import Corpus
-from train.data.examples import build_examples
+from train.data.examples import prepare_rows
 from train.data.piece_cache import PieceCache
 from train.loop.build import build_model
 from train.loop.folder import Oversight, RunFolder, note
 from train.loop.hardware import find_hardware
+from train.loop.likeliest import likeliest_targets
 from train.loop.mlm import MaskedTrainer
 from train.loop.trainer import RecipeTrainer, Results
 from train.output.calibrate import LEAST_MARKED, fit_threshold, fit_weights
@@ -25,14 +29,15 @@ from train.recipe import RecipeError
 from train.settings import Recipe
 
 
-def train(recipe: Recipe, corpus: Corpus, folder: RunFolder, oversight: Oversight) -> tuple[bool, bool]:
-    """Returns what `RecipeTrainer.fit` does."""
+def train(
+    recipe: Recipe, corpus: Corpus, folder: RunFolder, oversight: Oversight, start: Path | None
+) -> tuple[bool, bool]:
+    """Returns what `RecipeTrainer.fit` does. `start` holds the first weights, if they are ready made."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    datasets.disable_progress_bars()
     trainer = MaskedTrainer if recipe.objective == "mlm" else SolverTrainer
     try:
-        return trainer(recipe, corpus, folder).fit(oversight)
+        return trainer(recipe, corpus, folder, start).fit(oversight)
     except torch.OutOfMemoryError as error:
         raise RecipeError(
             "The GPU ran out of memory. Start again with a smaller batch_size and as many times more "
@@ -46,25 +51,27 @@ def wait_for_everyone() -> None:
 
 
 class SolverTrainer(RecipeTrainer):
-    def __init__(self, recipe: Recipe, corpus: Corpus, folder: RunFolder) -> None:
-        texts = (problem.text for split in corpus.train.values() for problem in split.problems)
-        model, self.inputs = build_model(recipe, texts)
+    def __init__(self, recipe: Recipe, corpus: Corpus, folder: RunFolder, start: Path | None) -> None:
+        model, self.inputs = build_model(recipe, corpus.texts(), start)
         earlier = model.config.training
         same_fold = earlier.get("settings", {}).get("fold") == recipe.fold  # as an earlier stage has
         if recipe.fold and folds.SOURCE in earlier.get("data", []) and not same_fold:
             raise RecipeError(
                 f"The model to start from was trained on {folds.SOURCE}, so no fold is new to it."
             )
-        tables, sets = [], {}
-        for name, split in corpus.train.items():
-            table, dropped = build_examples(split.problems, self.inputs, recipe)
-            sets[name] = corpus.describe(name, len(table), dropped)
-            reasons = "".join(f"; {reason}: {count:,}" for reason, count in dropped.items())
-            note(f"{name}: {len(table):,} training rows{reasons}")
-            tables.append(table)
-        rows = datasets.concatenate_datasets(tables)
-        sizes, lengths = [len(table) for table in tables], rows.data["length"].to_numpy()
-        sampler = sampler_for(recipe, sizes, lengths)
+        prepared = corpus.prepared or prepare_rows(corpus, self.inputs, recipe)
+        tables, sets = (
+            [table for table, _ in prepared.values()],
+            {name: facts for name, (_, facts) in prepared.items()},
+        )
+        for name, facts in sets.items():
+            reasons = "".join(f"; {reason}: {count:,}" for reason, count in facts["dropped"].items() if count)
+            note(f"{name}: {facts['rows']:,} training rows{reasons}")
+        corpus.write_left_out(folder.state)
+        rows: Any = ConcatDataset(tables)  # type: ignore[arg-type]
+        sampler = sampler_for(
+            recipe, list(map(len, tables)), np.concatenate([t.lengths for t in tables]).tolist()
+        )
         model.config.training = new_record(recipe, corpus, sets, model.config.training)
 
         self.dev_sets = {name: DevSet(problems, self.inputs) for name, problems in corpus.dev.items()}
@@ -77,6 +84,11 @@ class SolverTrainer(RecipeTrainer):
             for_training = PieceCache(model.encoder, bfloat16=True).collate
         collator = functools.partial(collate_examples, collate=for_training)
         super().__init__(model, recipe, folder, rows, sampler, collator)
+
+    def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> torch.Tensor:
+        if rivals := inputs.pop("rivals", None):
+            inputs["targets"] = likeliest_targets(self.network, inputs["batch"], inputs["targets"], rivals)
+        return model(**inputs)["loss"]
 
     def measure(self) -> Results:
         """Also calibrates the model."""

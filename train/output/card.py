@@ -14,15 +14,20 @@ from solver.checkpoint.schema import MODEL_TYPE
 from solver.corpora import SOURCES
 from solver.errors import CheckpointError
 from solver.paths import write_atomically
-from train.data.made import MADE
+from train.data.made import SCHOOL_DEV
 from train.data.own_problems import HUB_PREFIX
-from train.output.history import percent, read_any_config
+from train.output import licences
+from train.output.history import comparison_rows, percent, read_any_config
 from train.settings import Recipe
 
 Record = Mapping[str, Any]
 
 _SCHOOL_SETS = ("asdiv", "mawps", "stories")
-_NON_COMMERCIAL = "asdiv"
+_DECODERS = {
+    "tree": "a tree decoder, which writes the expression from its last operation down",
+    "copy": "a copy decoder, which writes the expression in prefix order and copies numbers from the text",
+    "step": "a step decoder, which builds the expression one operation at a time and sees each step's value",
+}
 _LANGUAGES = {"zh": "Chinese", "en": "English"}
 _USAGE = """```python
 from solver import Solver  # from the package mwp-solver
@@ -69,6 +74,8 @@ def _blocks(config: Record) -> Iterator[str]:
         )
     yield "## Limits"
     yield "\n".join(f"- {limit}" for limit in _limits(config))
+    yield "## What its data allows"
+    yield from map(_text, licences.statements(run.get("data", [])))
     yield from _stage(run, "##")
     for number, stage in enumerate(stages[:-1], 1):
         yield f"## Earlier stage {number}: {_text(stage.get('recipe', 'unknown'))}"
@@ -107,7 +114,7 @@ def _metadata(config: Record, stages: list[Record], languages: list[str]) -> str
     ]
     return ModelCardData(
         language=languages or None,
-        license="cc-by-nc-4.0" if _NON_COMMERCIAL in data else None,
+        license=licences.hub_licence(data, _base_model(stages)),
         library_name=MODEL_TYPE if solves else "transformers",
         tags=["math-word-problems", MODEL_TYPE if solves else "fill-mask"],
         base_model=split_revision(_base_model(stages))[0] if "/" in _base_model(stages) else None,
@@ -121,11 +128,22 @@ def _architecture(config: Record, stages: list[Record]) -> str:
     base = _text(_base_model(stages) or config["encoder"]["model_type"])
     kind = "frozen" if config["frozen"] else "fine-tuned"
     lstm = f", a {config['lstm_layers']}-layer BiLSTM" if config["lstm_layers"] else ""
-    prompts = "with" if config["prompt_table"] else "without"
-    return (
-        f"It has a {kind} {config['encoder']['num_hidden_layers']}-layer encoder from {base}{lstm} and a "
-        f"{config['decoder_type']} decoder, and reads problems {prompts} constant prompts."
+    attention = (
+        f", {layers} attention layer{'s' * (layers > 1)}"
+        if (layers := config.get("attention_layers"))
+        else ""
     )
+    text = (
+        f"It has a {kind} {config['encoder']['num_hidden_layers']}-layer encoder from {base}{lstm}"
+        f"{attention} and {_DECODERS[config['decoder_type']]}."
+    )
+    if config["prompt_table"]:
+        text += " Known facts, such as 1 hour = 60 minutes, are added to a problem that needs them."
+    if source := next(filter(None, (s.get("settings", {}).get("encoder_from") for s in stages[::-1])), ""):
+        text += (
+            f" Its vocabulary and encoder come from {_text(source)}, already trained, under a new decoder."
+        )
+    return text
 
 
 def _limits(config: Record) -> Iterator[str]:
@@ -137,6 +155,8 @@ def _limits(config: Record) -> Iterator[str]:
             "Check its answers."
         )
     yield "The dev sets chose this checkpoint, so figures on them run higher than those on new problems."
+    if written := [name for name in run.get("dev", {}) if name in SCHOOL_DEV]:
+        yield f"The dev problems of {_names(written)} are model-written."
     if run.get("finished") is False:
         yield "The run was stopped before its end. This is its best model so far."
     if seen := run.get("seen_test_sets"):
@@ -149,8 +169,6 @@ def _limits(config: Record) -> Iterator[str]:
             "removed. Its scores on AddSub, SingleOp and MultiArith are therefore held-out scores, not the "
             "zero-shot setting of Tan et al."
         )
-    if _NON_COMMERCIAL in data:
-        yield "It was trained on ASDiv, which is licensed for non-commercial use only (CC BY-NC 4.0)."
 
 
 def _stage(stage: Record, heading: str) -> Iterator[str]:
@@ -163,8 +181,15 @@ def _stage(stage: Record, heading: str) -> Iterator[str]:
         yield (
             f"{measure} after {stage['steps']:,} steps ({stage['epochs']:.2f} epochs). "
             f"Hardware: {stage.get('processes', 1)} × {_text(stage.get('hardware', 'unknown'))}."
+        ) + (
+            f" The weights are the average of the last {n} evaluations'."
+            if (n := stage.get("averaged"))
+            else ""
         )
         yield _table(("Set", "Split", "Right", "Total", "%"), _results(stage))
+    if stage.get("compared"):
+        yield "Right answers before and after this training, in percent."
+        yield _table(("Set", "Problems", "Before", "After"), comparison_rows(stage["compared"]))
     if stage.get("sets"):
         yield f"{heading} Data"
         yield _table(("Set", "Credit", "Licence", "Rows", "Left out"), _sets(stage["sets"]))
@@ -190,12 +215,7 @@ def _results(stage: Record) -> Iterator[tuple[str, ...]]:
 
 def _sets(sets: Mapping[str, Record]) -> Iterator[tuple[str, ...]]:
     for name, facts in sets.items():
-        if name in SOURCES:
-            credit, licence = SOURCES[name].credit, SOURCES[name].licence
-        elif name in MADE:
-            credit, licence = "Model-written for mwp-solver", "MIT"
-        else:
-            credit, licence = "Supplied by whoever trained the model", "not recorded"
+        credit, licence = licences.credit_and_licence(name)
         dropped = "; ".join(f"{reason}: {count:,}" for reason, count in facts["dropped"].items() if count)
         yield name, credit, licence, f"{facts['rows']:,}", dropped or "none"
 

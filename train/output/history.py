@@ -48,6 +48,18 @@ def mean_percent(results: Mapping[str, Mapping[str, int]]) -> float:
     return statistics.mean(map(percent, results.values()))
 
 
+def comparison_rows(compared: Mapping[str, Mapping[str, int]]) -> list[tuple[str, ...]]:
+    """Each set's name, size, and percent right before and after."""
+    return [
+        (
+            name,
+            f"{row['total']:,}",
+            *(f"{100 * row[when] / row['total']:.1f}" for when in ("before", "after")),
+        )
+        for name, row in compared.items()
+    ]
+
+
 def read_any_config(folder: Path) -> dict[str, Any]:
     """Of a solver, which is checked, or of the encoder that the MLM stage leaves."""
     if not folder.is_dir():

@@ -1,4 +1,6 @@
+import csv
 import json
+import shutil
 from fractions import Fraction
 
 import pytest
@@ -11,6 +13,7 @@ from tests.tiny import save_tiny_checkpoint
 from tests.train.samples import config_of, problem_rows, record_of, write_csv
 from train.data.corpus import load_corpus
 from train.data.own_problems import read_problems
+from train.output.history import amend_record
 from train.settings import Recipe
 
 HEADER = ("text", "expression", "answer")
@@ -29,7 +32,19 @@ def as_json_lines(rows):
 
 
 @pytest.mark.parametrize(
-    "written", ["3*4", "3 x 4", "3×4", "=3*4", "x = 3*4", "3*4=12", "３＊４＝１２", "x/4=3"]
+    "written",
+    [
+        *("3*4", "3 x 4", "3×4", "=3*4", "x = 3*4", "3*4=12", "３＊４＝１２", "x/4=3"),
+        *(
+            "3×4=12（支）",
+            "3×4=12支",
+            "3*4 = 12 pens",
+            "3×4（支）",
+            "x=3*4=12(支)。",
+            "3*4=6*2=12",
+            "3*4=12 (m²)",
+        ),
+    ],
 )
 def test_expressions_are_read_as_people_write_them(tmp_path, written):
     [problem] = read(write_csv(tmp_path / "a.csv", [("3 boxes of 4 pens", written)])).problems
@@ -58,7 +73,7 @@ def test_bad_rows_are_counted_and_named(tmp_path, capsys):
         ("", "1+1", ""),
     ]
     split = read(write_csv(tmp_path / "a.csv", rows, HEADER))
-    assert texts(split.problems) == {"3 and 4"} and sum(split.dropped.values()) == 7
+    assert texts(split.problems) == {"3 and 4", "3 and 8"} and sum(split.dropped.values()) == 6
     assert (
         "equation misses the answer (rows 4, 5); unreadable expression (rows 6, 7)" in capsys.readouterr().err
     )
@@ -142,13 +157,38 @@ def test_fine_tuning_keeps_what_was_learned_and_can_switch_prompts_off(train_tin
     assert "start_from fixes it" in train_tiny(**onward, hidden_size=64).error
     solver = Solver.from_pretrained(train_tiny(**onward, prompts=False).folder)
     assert solver.solve("90个苹果，吃了7个，剩？").answer == 83
-    text = "2小时是多少分钟？"
-    assert (
-        Solver.from_pretrained(trained).solve(text).reading.prompts and not solver.solve(text).reading.prompts
+    before, after = (
+        s.solve("2小时是多少分钟？", model_only=True) for s in (Solver.from_pretrained(trained), solver)
     )
+    assert before.reading.prompts and not after.reading.prompts
 
 
 def test_the_bundled_model_can_be_trained_onward(train_tiny, kit):
     result = train_tiny("--max-minutes", 0, recipe="fine-tune", data=kit.problems)
     assert Solver.from_pretrained(result.folder).parameter_count == Solver.from_pretrained().parameter_count
     assert record_of(result.folder)["settings"]["start_from"] == "bundled"
+
+
+def test_fine_tuning_reports_before_and_after_and_lists_what_it_left_out(train_tiny, trained, tmp_path):
+    start = shutil.copytree(trained, tmp_path / "start")
+    amend_record(start, {"dev": {name: {"total": 1, "correct": 1} for name in ("school-en", "asdiv")}})
+    rows = [*problem_rows(30), ("3 pens and 4 more", "3+4=8"), ("6 cats", "6*41"), ("", "=1+1")]
+    path = write_csv(tmp_path / "mine.csv", rows)
+    dev = write_csv(tmp_path / "dev.csv", problem_rows(4))
+    result = train_tiny(recipe="fine-tune", start_from=start, data=path, dev=dev, epochs=0.5, compare_size=5)
+    compared = json.loads(result.out)["compared"]
+    assert compared["dev.csv"] == {"total": 4, "before": 4, "after": 4}
+    assert compared["school-en (old)"]["total"] == 5 and "not measured on asdiv" in result.err
+    assert "| dev.csv | 4 | 100.0 | 100.0 |" in (result.folder / "README.md").read_text(encoding="utf-8")
+    with (result.folder / "run/left-out.csv").open(encoding="utf-8-sig") as file:
+        reasons = {int(row["row"]): row["reason"] for row in csv.DictReader(file)}
+    assert reasons == dict.fromkeys(range(2, 6), "twin of a dev problem") | {
+        32: "equation misses the answer",
+        33: "needs a number that is neither in the text nor a constant",
+        34: "no text",
+    }
+
+
+def test_an_encoder_that_does_not_know_the_language_is_warned_of(train_tiny, tmp_path):
+    path = write_csv(tmp_path / "mine.csv", [(f"果园种树{n}棵砍掉2棵", f"{n}-2") for n in range(10, 20)])
+    assert "of the word pieces in mine.csv" in train_tiny(data=path, epochs=0.1).err

@@ -51,6 +51,26 @@ def test_school_data_brings_its_credit_and_its_warnings(card_with):
     assert [(r.dataset_split, r.metric_value) for r in card.data.eval_results] == [("validation", 33.3)]
 
 
+@pytest.mark.parametrize(
+    ("data", "licence", "said"),
+    [
+        (
+            ["mathqa", "stories", "earlier-steps"],
+            "apache-2.0",
+            "All of its training data allows commercial use",
+        ),
+        (["stories", "distractors"], "cc-by-nc-4.0", "non-commercial use only: asdiv"),
+        (["mathqa", "math23k"], None, "state no licence"),
+        (["edumath"], None, "share-alike"),
+        (["mathqa", "mine.csv"], None, "not recorded: mine.csv"),
+    ],
+)
+def test_the_card_says_what_its_data_allows(card_with, data, licence, said):
+    card = ModelCard(card_with(data=data, settings={"encoder": "google-bert/bert-base-multilingual-cased"}))
+    assert card.data.license == licence and said in card.text
+    assert ("allows commercial use" in card.text) == (licence == "apache-2.0")
+
+
 def test_a_files_name_stays_text(card_with, trained):
     sets = {"a|<b>[c](d).csv": record_of(trained)["sets"]["class.csv"]}
     assert r"| a\|\<b>[c]\(d).csv |" in card_with(sets=sets)
