@@ -41,6 +41,7 @@ def test_a_pack_trains_the_same_model_without_its_sources_or_our_dependencies(
     flags = [part for key, value in changes.items() for part in ("--set", f"{key}={value}")]
     assert command("pack", recipe, "--out", tmp_path / "pack", *flags).status == 0
     shutil.rmtree(copy)
+    assert not [path for path in (tmp_path / "pack").rglob("*") if path.suffix in (".so", ".pyd")]
 
     result = bare_python("pack", "run", "--out", "borrowed", "--set", "epochs=1")
     assert result.returncode == 0, result.stderr
