@@ -74,7 +74,7 @@ def send(client: httpx.Client, config: dict[str, Any], name: str, source: str, p
     client.post("gradio_api/queue/join", json={"fn_index": event["id"], "data": data, **session})
     with client.stream("GET", "gradio_api/queue/data", params=session) as stream:
         last = next(line for line in stream.iter_lines() if '"process_completed"' in line)
-    if "is in the queue" not in last:
+    if "mwp-error" in last or '"success":true' not in last:
         raise click.ClickException(f"{name} was not accepted: {last[:600]}")
 
 

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import HfApi, RepoFile, errors
+from huggingface_hub import HfApi, RepoFile
 
-from leaderboard.errors import RefusedSubmission
+from leaderboard.errors import HubBusy, RefusedSubmission
 from leaderboard.intake.checks import choose_files, is_weights
+from solver.checkpoint.hub import HubError, hub_errors
 
 TIMEOUT_SECONDS = 30
 
@@ -30,13 +31,19 @@ def pin(address: str, max_bytes: int) -> Pinned:
     match = _ADDRESS.fullmatch(address.strip())
     if not match or ".." in address:
         raise RefusedSubmission(
-            f"{address[:100]!r} is not a Hub id of the form user/name or user/name@revision."
+            "bad-hub-id",
+            f"{address[:100]!r} is not a Hub id of the form user/name or user/name@revision.",
+            f"{address[:100]!r} 不是 user/name 或 user/name@revision 形式的 Hub 模型名。",
         )
     repo, api = match["repo"], HfApi(token=False)
     with _explained(match[0]):
         info = api.model_info(repo, revision=match["revision"], timeout=TIMEOUT_SECONDS)
         if info.private or info.gated or not info.sha:
-            raise RefusedSubmission(f"{repo} is private or gated: only public models are scored.")
+            raise RefusedSubmission(
+                "not-public",
+                f"{repo} is private or gated: only public models are scored.",
+                f"{repo} 是私有或受限的，只有公开模型才能评分。",
+            )
         files = {
             file.path: file
             for file in api.list_repo_tree(repo, revision=info.sha)
@@ -57,16 +64,20 @@ def download(pinned: Pinned, names: Iterable[str], target: Path) -> None:
 @contextmanager
 def _explained(address: str) -> Iterator[None]:
     try:
-        yield
-    except RefusedSubmission:
-        raise
-    except errors.RevisionNotFoundError as error:
-        raise RefusedSubmission(f"The Hub has no such revision: {address}.") from error
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise RefusedSubmission(
-            f"{address} is missing or private on the Hub: only public models are scored."
-        ) from error
-    except Exception as error:  # the client passes on the errors of several transports
-        raise RefusedSubmission(
-            f"Cannot fetch {address} from the Hub ({type(error).__name__}). Try again later."
-        ) from error
+        with hub_errors(f"fetch {address}"):
+            yield
+    except HubError as error:
+        if error.passing:
+            raise HubBusy("hub-busy", str(error), f"暂时无法从 Hub 获取 {address}，请稍后再试。") from error
+        if error.reason in ("no_repository", "token"):  # no token is ever sent, so none would help
+            raise RefusedSubmission(
+                "not-public",
+                f"{address} is missing or private on the Hub: only public models are scored.",
+                f"{address} 在 Hub 上不存在或是私有的，只有公开模型才能评分。",
+            ) from error
+        zh = (
+            f"Hub 上没有这个版本：{address}。"
+            if error.reason == "no_revision"
+            else f"无法从 Hub 获取 {address}。"
+        )
+        raise RefusedSubmission("hub-error", str(error), zh) from error

@@ -1,38 +1,47 @@
 """Checking a submission and putting it in the queue."""
 
-import hashlib
 import json
-import os
 import shutil
-import tempfile
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
+from pydantic import ValidationError
 from sqlite_utils import Database
 
-from leaderboard import suites
-from leaderboard.entry import DEFAULT_NEW_TOKENS, DEFAULT_PROMPT, PLACEHOLDER, Entry, Predictions, Track
+from leaderboard.entry import (
+    DEFAULT_PROMPT,
+    MAX_NAME_LENGTH,
+    MAX_TEXT_LENGTH,
+    Entry,
+    Predictions,
+    Track,
+)
 from leaderboard.errors import RefusedSubmission
-from leaderboard.intake import admission, checks, local
+from leaderboard.intake.admission import Admission, Admitted
+from leaderboard.intake.models import LanguageOptions, with_checkpoint
 from leaderboard.intake.predictions import read_predictions
 from leaderboard.queue import jobs
-from leaderboard.queue.worker import checkpoint_folder
-from leaderboard.settings import Settings, database_path, files_folder
-from leaderboard.storage import store
+from leaderboard.settings import Settings, database_path
+from leaderboard.storage import files, own_sets, store
 from leaderboard.storage.database import connect, transaction
-from solver.checkpoint.folder import read_config
-from solver.checkpoint.schema import MODEL_TYPE
-from solver.corpora import TEST_SETS
-from solver.errors import CheckpointError
+from leaderboard.suites import Catalogue
+from solver.checkpoint.schema import first_fault
+from solver.errors import Message
 
-MAX_NAME_LENGTH = 80
-MAX_TEXT_LENGTH = 1000
-MAX_PROMPT_LENGTH = 4000
-MAX_NEW_TOKENS = 1024
-PAPER_DATA = {"math23k", "mathqa", "mathqa-pow", "ape210k", "ape210k-small", "ape-clean", "ape-clean-small"}
+_DETAILS = {  # what a resubmission may correct
+    "description": "简介",
+    "label": "标签",
+    "track": "赛道",
+    "training_data": "训练数据",
+    "seen_sets": "见过的测试集",
+    "parameters": "参数量",
+    "problems_per_second": "速度",
+    "hardware": "硬件",
+}
+_MEASURED = ("parameters", "problems_per_second", "hardware")  # of a checkpoint
+_WORDS = _DETAILS | {"name": "名称", "submitter": "提交者"}
 
 
 @dataclass(frozen=True)
@@ -41,168 +50,167 @@ class Submission:
 
     name: str
     submitter: str | None = None  # None is the operator, who has no daily limit
+    owner: str = ""
     hub_id: str = ""
     archive: Path | None = None
     folder: Path | None = None
     predictions: Path | None = None
+    column: str = ""  # of the predictions, where its header does not tell
     sets: Sequence[str] = ()  # none: every set, or for predictions those that the file answers
+    limit: int = 0
+    keep_outputs: bool = False
     description: str = ""
     prompt: str = DEFAULT_PROMPT
-    max_new_tokens: int = DEFAULT_NEW_TOKENS
+    max_new_tokens: int | None = None
+    chat_template: bool = True  # if there is one
+    shots: int = 0
     track: Track | None = None
     training_data: str = ""
     seen_sets: Sequence[str] = ()
     label: str = ""
-    # These three describe the system behind a predictions file. For a checkpoint they are measured.
+    # These three describe the system behind a predictions file.
     parameters: int | None = None
     problems_per_second: float | None = None
     hardware: str = ""
 
 
 def submit(
-    database: Path | None, submission: Submission, warn: Callable[[str], object] = lambda text: None
+    database: Path | None, submission: Submission, tell: Callable[[Message], object] = lambda message: None
 ) -> Entry:
-    """Returns the queued entry. Raises a SolverError, and then stores nothing."""
+    """Returns the queued or corrected entry. Raises a SolverError, and then stores nothing."""
     path, settings = database_path(database), Settings.from_environment()
-    entry, by_operator = _declared(submission), submission.submitter is None
-    with connect(path) as db:
-        admission.check_limits(db, entry, settings, by_operator)  # before any download or unpacking
-        files_folder(path).mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=files_folder(path)) as scratch:
-            staged, predictions = Path(scratch) / "checkpoint", None
+    with connect(path, tell) as db:
+        catalogue = own_sets.catalogue(db)
+        admission = Admission(db, catalogue, settings, by_operator=submission.submitter is None)
+        entry = _declared(submission, catalogue)
+        admission.check_early(entry)
+        with files.held_folder(files.scratch_folder(path)) as scratch:
+            (staged := scratch / "files").mkdir()
+            predictions = None
             if submission.predictions:
-                predictions = read_predictions(submission.predictions, entry.sets, warn)
-                entry = _with_predictions(entry, submission, predictions)
+                entry, predictions = _with_predictions(entry, submission, staged, catalogue)
             else:
-                entry = _with_checkpoint(entry, submission, staged, settings.max_checkpoint_bytes)
+                entry = _with_model(entry, submission, staged, catalogue, settings)
             with transaction(db):
-                admission.check_limits(db, entry, settings, by_operator)
-                return _enqueue(db, path, admission.admit(db, entry, by_operator), staged, predictions)
+                admitted = admission.admit(entry, _filled_in(submission))
+                stored = _enqueue(db, path, admitted, staged, predictions)
+                if submission.keep_outputs and stored.status == "queued":
+                    (log := files.log_file(path, stored.id)).parent.mkdir(exist_ok=True)
+                    log.touch()
+    if admitted.corrected or not admitted.needs_job:
+        tell(_what_changed(admitted))
+    return stored
 
 
-def _enqueue(db: Database, path: Path, entry: Entry, staged: Path, predictions: Predictions | None) -> Entry:
-    kept, earlier = checkpoint_folder(path, entry.id), store.get(db, entry.id)
-    if earlier and earlier.status == "running":
-        return earlier
-    if staged.exists() and not entry.hub_id:
+def _enqueue(
+    db: Database, path: Path, admitted: Admitted, staged: Path, predictions: Predictions | None
+) -> Entry:
+    entry, kept = admitted.entry, files.entry_folder(path, admitted.entry.id)
+    if (admitted.needs_job or entry.status == "queued") and not entry.hub_id:
         shutil.rmtree(kept, ignore_errors=True)
         kept.parent.mkdir(exist_ok=True)
         staged.rename(kept)
-    if earlier and earlier.waiting:
-        return earlier  # it keeps its place
+    if not admitted.needs_job:
+        store.save(db, entry)  # it keeps its place, or its results
+        return entry
     # An earlier entry has these predictions already, and with their marks.
-    return jobs.enqueue(db, entry, None if earlier else predictions)
+    return jobs.enqueue(db, entry, None if entry.results else predictions)
 
 
-def _declared(submission: Submission) -> Entry:
+def _filled_in(submission: Submission) -> list[str]:
+    names = [name for name in _DETAILS if submission.predictions or name not in _MEASURED]
+    return [name for name in names if getattr(submission, name)]
+
+
+def _what_changed(admitted: Admitted) -> Message:
+    name, fields = admitted.entry.name, admitted.corrected
+    if not fields:
+        return Message(
+            "unchanged",
+            f"{name!r} was in the queue already, and keeps its place. Nothing was changed.",
+            f"{name!r} 已在队列中，位置不变。未作任何更改。",
+        )
+    return Message(
+        "corrected",
+        f"Corrected in {name!r}: {', '.join(fields).replace('_', ' ')}. What was left empty stays as it was.",
+        f"已更正 {name!r} 的{'、'.join(_DETAILS[field] for field in fields)}。未填写的内容保持不变。",
+    )
+
+
+def _declared(submission: Submission, catalogue: Catalogue) -> Entry:
     sources = (submission.hub_id, submission.archive, submission.folder, submission.predictions)
     if sum(map(bool, sources)) != 1:
-        raise RefusedSubmission("Give one model or one predictions file.")
-    if submission.track not in (None, "papers", "open"):
-        raise RefusedSubmission("The track is either papers or open.")
-    entry = Entry(
-        name=_line(submission.name, "name", MAX_NAME_LENGTH),
-        kind="predictions",
-        sets=suites.expand(submission.sets),
-        submitter=_line(submission.submitter or "", "submitter", MAX_NAME_LENGTH),
-        description=_line(submission.description, "description", MAX_TEXT_LENGTH),
-        label=_line(submission.label, "label", MAX_NAME_LENGTH),
-        track=submission.track or "open",
-        training_data=_line(submission.training_data, "training data", MAX_TEXT_LENGTH),
-        seen_sets=suites.expand(submission.seen_sets),
-    )
+        raise RefusedSubmission(
+            "one-source", "Give one model or one predictions file.", "请提供一个模型或一个预测文件。"
+        )
+    try:
+        entry = Entry(
+            name=_line(submission, "name", MAX_NAME_LENGTH),
+            kind="predictions",
+            sets=catalogue.expand(submission.sets),
+            submitter=_line(submission, "submitter", MAX_NAME_LENGTH),
+            owner=submission.owner,
+            description=_line(submission, "description", MAX_TEXT_LENGTH),
+            label=_line(submission, "label", MAX_NAME_LENGTH),
+            track=submission.track or "open",
+            training_data=_line(submission, "training_data", MAX_TEXT_LENGTH),
+            seen_sets=catalogue.expand(submission.seen_sets),
+            limit=submission.limit,
+            shots=submission.shots,
+            parameters=submission.parameters or None,
+            problems_per_second=submission.problems_per_second,
+            hardware=_line(submission, "hardware", MAX_NAME_LENGTH),
+        )
+    except ValidationError as error:
+        fault = first_fault(error)
+        raise RefusedSubmission("bad-detail", f"{fault}.", f"{fault.split()[0]} 的值无效。") from error
     if not entry.name:
-        raise RefusedSubmission("The entry needs a name.")
+        raise RefusedSubmission("no-name", "The entry needs a name.", "请填写条目名称。")
     return entry
 
 
-def _line(text: str, what: str, limit: int) -> str:
+def _line(submission: Submission, field: str, limit: int) -> str:
     """One line without invisible characters, which could pass one name off as another."""
-    text = "".join(
-        char for char in " ".join(text.split()) if unicodedata.category(char) not in ("Cc", "Cf", "Cs")
-    )
+    words = " ".join((getattr(submission, field) or "").split())
+    text = "".join(char for char in words if unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
     if len(text) > limit:
-        raise RefusedSubmission(f"The {what} has {len(text):,} characters; the limit is {limit:,}.")
+        raise RefusedSubmission(
+            "too-long",
+            f"The {field.replace('_', ' ')} has {len(text):,} characters; the limit is {limit:,}.",
+            f"{_WORDS[field]}有 {len(text):,} 个字符，上限是 {limit:,}。",
+        )
     return text.strip()
 
 
-def _with_predictions(entry: Entry, submission: Submission, predictions: Predictions) -> Entry:
-    if not 0 < (submission.parameters or 1) < 10**15:
-        raise RefusedSubmission("The number of parameters must be above 0 and below 10^15.")
-    return replace(
-        entry,
-        sets=list(predictions),
-        run_model=False,
-        content_hash=hashlib.sha256(json.dumps(predictions, sort_keys=True).encode()).hexdigest(),
-        parameters=submission.parameters or None,
-        problems_per_second=submission.problems_per_second,
-        hardware=_line(submission.hardware, "hardware", MAX_NAME_LENGTH),
-    )
-
-
-def _with_checkpoint(entry: Entry, submission: Submission, staged: Path, max_bytes: int) -> Entry:
-    staged.mkdir()
-    known_hashes: dict[str, str] = {}
-    if submission.hub_id:
-        from leaderboard.intake import remote
-
-        pinned = remote.pin(submission.hub_id, max_bytes)
-        sizes, known_hashes = pinned.sizes, pinned.weight_hashes
-        remote.download(pinned, sizes.keys() - known_hashes.keys(), staged)
-        entry = replace(entry, hub_id=pinned.repo, hub_commit=pinned.commit)
-    else:
-        if submission.archive:
-            local.unpack(submission.archive, staged, max_bytes)
-        elif submission.folder:
-            local.copy_folder(submission.folder, staged, max_bytes)
-        sizes = {path.name: path.stat().st_size for path in staged.iterdir()}
-    config = checks.check_configs(staged, list(sizes))
+def _with_predictions(
+    entry: Entry, submission: Submission, staged: Path, catalogue: Catalogue
+) -> tuple[Entry, Predictions]:
+    assert submission.predictions
+    taken = read_predictions(submission.predictions, entry.sets, catalogue, submission.column)
+    # Not in the database, and so in no record: an output may quote a test problem.
+    (staged / files.CELLS_FILE).write_text(json.dumps(taken.unread))
     entry = replace(
         entry,
-        sets=entry.sets or list(TEST_SETS),
-        size_bytes=sum(sizes.values()),
-        content_hash=checks.content_hash(staged, list(sizes), known_hashes),
+        sets=list(taken.predictions),
+        run_model=False,
+        unread=bool(taken.unread),
+        content_hash=taken.content_hash,
+        notes=[note for note in taken.notes if not (entry.limit and note.code == "absent")],
     )
-    if config["model_type"] == MODEL_TYPE:
-        for name in known_hashes:  # weights on the Hub wait for their turn, but `read_config` looks for them
-            (staged / name).touch()
-        return _as_solver(entry, submission, staged)
-    return _as_language_model(entry, submission)
+    return entry, taken.predictions
 
 
-def _as_solver(entry: Entry, submission: Submission, staged: Path) -> Entry:
-    """What the checkpoint says of its training counts, whatever the submitter declares."""
-    try:
-        training = read_config(staged).training
-    except CheckpointError as error:
-        raise RefusedSubmission(str(error).replace(f"{staged}{os.sep}", "")) from error
-    data, seen = _names(training, "data"), _names(training, "seen_test_sets")
-    within_papers = set(data) <= PAPER_DATA and (
-        submission.track == "papers" if submission.track else bool(data)
-    )
-    return replace(
+def _with_model(
+    entry: Entry, submission: Submission, staged: Path, catalogue: Catalogue, settings: Settings
+) -> Entry:
+    entry = replace(
         entry,
-        kind="solver",
-        track="papers" if within_papers else "open",
-        training_data="; ".join(
-            filter(None, [_line(", ".join(data), "training data", MAX_TEXT_LENGTH), entry.training_data])
-        ),
-        seen_sets=[name for name in TEST_SETS if name in seen or name in entry.seen_sets],
+        sets=entry.sets or list(catalogue.names),
+        parameters=None,
+        problems_per_second=None,
+        hardware="",
     )
-
-
-def _names(training: dict[str, Any], key: str) -> list[str]:
-    names = training.get(key)
-    return [str(name) for name in names] if isinstance(names, list) else []
-
-
-def _as_language_model(entry: Entry, submission: Submission) -> Entry:
-    if submission.prompt.count(PLACEHOLDER) != 1 or len(submission.prompt) > MAX_PROMPT_LENGTH:
-        raise RefusedSubmission(
-            f"The prompt needs {PLACEHOLDER} once, and at most {MAX_PROMPT_LENGTH:,} characters."
-        )
-    if not 1 <= submission.max_new_tokens <= MAX_NEW_TOKENS:
-        raise RefusedSubmission(f"The number of new tokens must be from 1 to {MAX_NEW_TOKENS:,}.")
-    return replace(
-        entry, kind="transformers", prompt=submission.prompt, max_new_tokens=submission.max_new_tokens
-    )
+    source = submission.hub_id or submission.archive or submission.folder
+    assert source
+    options = LanguageOptions(submission.prompt, submission.max_new_tokens, submission.chat_template)
+    return with_checkpoint(entry, source, staged, settings.max_checkpoint_bytes, submission.track, options)

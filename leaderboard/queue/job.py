@@ -1,90 +1,110 @@
 """One job, from checkpoint to results. `worker` starts it as a process; it never opens the database."""
 
+import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable
-from importlib import import_module
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
+import psutil
+
 from leaderboard import suites
-from leaderboard.errors import RefusedSubmission
+from leaderboard.errors import HubBusy, RefusedSubmission, message_of
 from leaderboard.queue import protocol, running_models
 from leaderboard.queue.jobs import Outcome
-from leaderboard.queue.protocol import Request
-from solver.corpora import TestSet
-from solver.errors import SolverError
+from leaderboard.queue.protocol import Question, Request
+from leaderboard.scoring import rule
+from leaderboard.scoring.outputs.cells import read_row
+from leaderboard.storage.files import CELLS_FILE
+from solver.corpora import Problem, TestSet
+from solver.errors import Message, SolverError
 
 MAX_REASON_LENGTH = 1500
+WATCH_SECONDS = 0.2
+
+Report = Callable[[float], object]
 
 
-def run(request: Request, report: Callable[[float], object] = lambda share: None) -> Outcome:
-    from leaderboard.scoring import marking as scoring
+def run(request: Request, report: Report = lambda share: None) -> Outcome:
+    entry, deadline = request.entry, time.monotonic() + 60 * request.settings.max_job_minutes
+    standard, missing = suites.STANDARD.load_available(
+        name for name in entry.sets if name not in request.own_sets
+    )
+    standard = suites.as_asked(standard, entry)
+    own = suites.as_asked(
+        {name: _without_answers(name, each) for name, each in request.own_sets.items()}, entry
+    )
+    outcome, marks = Outcome(request.predictions, missing), rule.marks
+    asked = {name: each for name, each in (standard | own).items() if name not in entry.kept_sets}
+    if entry.unread:
+        _read_cells(request, outcome, report)
+    if entry.run_model and asked:
+        running_models.run(request, asked, outcome, deadline, report)
+        # `evaluate` imports transformers and torch, which is cheap only once a model has been loaded.
+        from leaderboard.scoring import metric
 
-    deadline = time.monotonic() + 60 * request.settings.max_job_minutes
-    test_sets, missing = suites.load_available(request.entry.sets)
-    if not request.entry.run_model:
-        missing |= _not_markable(request, test_sets)
-        test_sets = {name: test_set for name, test_set in test_sets.items() if name not in missing}
-    if not test_sets:
-        raise RefusedSubmission(f"No test set can be scored. {next(iter(missing.values()))}")
-    outcome = Outcome({}, request.predictions, missing)
-    unanswered = {name: each for name, each in test_sets.items() if name not in request.entry.kept_sets}
-    if request.entry.run_model and unanswered:
-        model = running_models.load(request)
-        answers, outcome.problems_per_second = running_models.predict(model, unanswered, deadline, report)
-        outcome.predictions = request.predictions | answers
-        outcome.parameters, outcome.hardware = model.parameters, running_models.hardware(model.device)
-    outcome.results, outcome.predictions = scoring.score(test_sets, outcome.predictions)
+        marks = metric.marks
+    outcome.mark(entry, standard, marks)
     return outcome
 
 
-def _not_markable(request: Request, test_sets: dict[str, TestSet]) -> dict[str, str]:
-    from leaderboard.scoring.marking import text_hash
-
-    reasons = {}
-    for name, test_set in test_sets.items():
-        earlier = request.entry.results.get(name)
-        if name not in request.predictions:
-            reasons[name] = f"No predictions are stored for {name}: submit again."
-        elif earlier and earlier.text_hash != text_hash(test_set):
-            reasons[name] = f"The problems of {name} have changed since they were answered: submit again."
-    return reasons
+def _without_answers(name: str, questions: list[Question]) -> TestSet:
+    return TestSet(name, "", [Problem(*question, Fraction(0), None, name) for question in questions], "")
 
 
-def _end_with_the_worker() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _read_cells(request: Request, outcome: Outcome, report: Report) -> None:
+    try:
+        unread = json.loads((request.folder / CELLS_FILE).read_bytes())
+    except FileNotFoundError as error:
+        raise running_models.lost_upload() from error
+    cells = [(name, key, *each) for name, given in unread.items() for key, each in given.items()]
+    read, unreadable = cache(read_row), []
+    for done, (name, key, row, answer, expression) in enumerate(cells):
+        prediction = outcome.predictions.setdefault(name, {})[key] = read(answer, expression)
+        unreadable += [row] * (not prediction.answer)
+        if not done % 100:
+            report(done / len(cells))
+    if unreadable:
+        count, first = len(unreadable), min(unreadable)
+        en = f"Rows without a readable value count as wrong: {count:,}. The first is row {first}."
+        outcome.notes.append(
+            Message("unreadable", en, f"读不出数值的行按答错计：{count:,} 行，最早的是第 {first} 行。")
+        )
+
+
+def _end_with(worker: int) -> None:
+    """By asking, and not by reading a pipe: on Windows a blocked read holds up the loading of libraries."""
+    with suppress(psutil.NoSuchProcess):
+        watched = psutil.Process(worker)
+        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(WATCH_SECONDS)
     os._exit(1)
 
 
-def _import_metric_alone() -> None:
-    """`evaluate` imports transformers and torch if it can, which takes far longer than the marking."""
-    sys.modules["transformers"] = None  # type: ignore[assignment]
-    import_module("leaderboard.scoring.metric")
-    del sys.modules["transformers"]
-
-
-def main(folder: Path) -> None:
-    threading.Thread(target=_end_with_the_worker, daemon=True).start()
+def serve(folder: Path) -> None:
     request = protocol.read_request(folder)
-    if not request.entry.run_model:
-        _import_metric_alone()
     try:
         outcome = run(request, lambda share: (folder / protocol.PROGRESS_FILE).write_text(str(share)))
     except Exception as error:  # a stranger's model can fail in any way, and its submitter needs the reason
-        reason = (
-            str(error)
-            if isinstance(error, SolverError)
-            else f"Scoring failed. {type(error).__name__}: {error}"
+        crash = RefusedSubmission(
+            "crashed", f"Scoring failed. {type(error).__name__}: {error}", "评分时出错。"
         )
-        reason = reason.replace(f"{request.checkpoint}{os.sep}", "")
-        reason = " ".join(reason.replace(str(request.checkpoint), "the checkpoint").split())
-        (folder / protocol.REFUSAL_FILE).write_text(reason[:MAX_REASON_LENGTH], encoding="utf-8")
+        message = message_of(error if isinstance(error, SolverError) else crash)
+        reason = message.en.replace(f"{request.folder}{os.sep}", "").replace(
+            str(request.folder), "the checkpoint"
+        )
+        message = Message(message.code, " ".join(reason.split())[:MAX_REASON_LENGTH], message.zh)
+        protocol.write_refusal(folder, message, try_again=isinstance(error, HubBusy))
     else:
         protocol.write_outcome(folder, outcome)
-    os._exit(0)  # unloading torch takes a second, and nothing is left to flush
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    threading.Thread(target=_end_with, args=(int(sys.argv[2]),), daemon=True).start()
+    serve(Path(sys.argv[1]))
+    os._exit(0)  # unloading torch takes a second, and nothing is left to flush

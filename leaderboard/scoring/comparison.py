@@ -6,8 +6,7 @@ from sqlite_utils import Database
 
 from leaderboard.entry import Entry, Prediction
 from leaderboard.errors import LeaderboardError
-from leaderboard.storage import store
-from solver.corpora import TEST_SETS
+from leaderboard.storage import own_sets, store
 
 SIGNIFICANCE = 0.05
 
@@ -44,11 +43,13 @@ class SetComparison:
 def compare(db: Database, first: Entry, second: Entry) -> list[SetComparison]:
     names = [
         name
-        for name in TEST_SETS
+        for name in own_sets.catalogue(db).names
         if _version(first, name) and _version(first, name) == _version(second, name)
     ]
     if not names:
-        raise LeaderboardError(f"{first.name!r} and {second.name!r} share no test set of the same version.")
+        raise LeaderboardError(
+            f"{first.name!r} and {second.name!r} share no test set of the same version and size."
+        )
     ours, theirs = store.predictions(db, first.id), store.predictions(db, second.id)
     differences = [
         [
@@ -62,9 +63,9 @@ def compare(db: Database, first: Entry, second: Entry) -> list[SetComparison]:
     return list(map(SetComparison, names, differences, p_values, holm(p_values)))
 
 
-def _version(entry: Entry, name: str) -> tuple[str, int] | None:
+def _version(entry: Entry, name: str) -> tuple[str, int, int] | None:
     result = entry.results.get(name)
-    return (result.set_hash, result.scorer_version) if result else None
+    return (result.set_hash, result.scorer_version, result.score.total) if result else None
 
 
 def _mcnemar(differences: list[Difference]) -> float:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from leaderboard import suites
 from leaderboard.entry import Result, Score
-from leaderboard.scoring.ranking import Standing
+from leaderboard.scoring.ranking import MEANS, Standing, View
 
-_MEANS = ("mean", "zh", "en", "unseen", "agreement")
 _DETAILS = (
     *("id", "label", "kind", "track", "training_data", "submitter", "description"),
     *("parameters", "size_bytes", "problems_per_second", "hardware"),
     *("hub_id", "hub_commit", "content_hash", "prompt", "max_new_tokens", "submitted_at", "scored_at"),
+    *("chat_template", "shots", "limit", "exact_paths"),
 )
 _STATE = ("seen_sets", "missing", "status", "error", "hidden", "shipped")
 
@@ -21,9 +20,9 @@ def _summary(row: Standing) -> dict[str, Any]:
     return {
         "rank": row.rank,
         "name": row.entry.name,
-        **{name: None if (mean := getattr(row, name)) is None else round(mean, 3) for name in _MEANS},
+        **{name: None if (mean := getattr(row, name)) is None else round(mean, 3) for name in MEANS},
         "unranked": row.unranked,
-        "self_reported": row.entry.kind == "predictions",
+        "self_reported": row.entry.self_reported,
     }
 
 
@@ -31,26 +30,32 @@ def _details(row: Standing) -> dict[str, Any]:
     return {name: getattr(row.entry, name) for name in _DETAILS}
 
 
-def as_json(rows: Sequence[Standing]) -> list[dict[str, Any]]:
-    """Ranks and means are those of the view; `scores` has every set that was scored."""
+def as_json(rows: Sequence[Standing], view: View) -> list[dict[str, Any]]:
+    """Ranks and means are those of the view; `scores` has every set, on the problems that the view counts."""
     return [
         _summary(row)
         | _details(row)
         | {name: getattr(row.entry, name) for name in _STATE}
-        | {"scores": {name: _result(result) for name, result in row.entry.results.items()}}
+        | {"suite": view.suite, "unseen_only": view.unseen_only}
+        | {
+            "scores": {
+                name: _result(result, score)
+                for name, result in row.entry.results.items()
+                if (score := result.unseen if view.unseen_only else result.score)
+            }
+        }
         for row in rows
     ]
 
 
-def _result(result: Result) -> dict[str, Any]:
-    fields = asdict(result)
-    del fields["text_hash"]
-    return fields.pop("score") | {"accuracy": round(result.score.percent, 3)} | fields
+def _result(result: Result, shown: Score) -> dict[str, Any]:
+    others = {name: value for name, value in asdict(result).items() if name not in ("text_hash", "score")}
+    return asdict(shown) | {"accuracy": round(shown.percent, 3)} | others
 
 
-def as_table(rows: Sequence[Standing], suite: str) -> tuple[list[str], list[list[Any]]]:
-    names = suites.SUITES[suite]
-    header = ["rank", "name", *_MEANS, "unranked", "self_reported"]
+def as_table(rows: Sequence[Standing], names: Sequence[str]) -> tuple[list[str], list[list[Any]]]:
+    """`names` are the suite's sets."""
+    header = ["rank", "name", *MEANS, "unranked", "self_reported"]
     header += [name + part for name in names for part in ("", " low", " high")] + list(_DETAILS)
     return header, [
         [

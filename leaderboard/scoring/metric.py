@@ -1,27 +1,21 @@
 """Answer accuracy, as an `evaluate` metric."""
 
-from fractions import Fraction
+import tempfile
+from collections.abc import Sequence
 from typing import Any
 
 import datasets
 import evaluate
-from scipy.stats import binomtest
 
-from leaderboard.entry import Score
+from leaderboard.scoring import rule
+from leaderboard.scoring.marking import score_of
 from solver.errors import ExpressionError
 from solver.expression import evaluate as value_of
-from solver.expression import is_right, parse
-
-
-def score_of(marks: list[bool]) -> Score:
-    interval = binomtest(sum(marks), len(marks)).proportion_ci(0.95, method="wilson")
-    return Score(
-        sum(marks), len(marks), round(100 * float(interval.low), 3), round(100 * float(interval.high), 3)
-    )
+from solver.expression import parse
 
 
 class AnswerAccuracy(evaluate.Metric):
-    """The share of answers within 1e-4 of the gold answer, relative to it where it is above 1."""
+    """The share of answers that meet the gold answer, in a form that the question allows."""
 
     def _info(self) -> evaluate.MetricInfo:
         return evaluate.MetricInfo(
@@ -30,6 +24,7 @@ class AnswerAccuracy(evaluate.Metric):
             inputs_description=(
                 "predictions: numbers or expressions, as text; an empty or unreadable one is wrong.\n"
                 "references: the gold answers, as text.\n"
+                "problems, source: optionally, the problems' texts and their test set's name.\n"
                 "Returns accuracy and its 95% interval (low, high) in percent, correct, total, and each mark."
             ),
             features=datasets.Features(
@@ -37,16 +32,25 @@ class AnswerAccuracy(evaluate.Metric):
             ),
         )
 
-    def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
-        marks = [
-            _mark(text, value_of(parse(gold))) for text, gold in zip(predictions, references, strict=True)
-        ]
-        score = score_of(marks)
-        return {"accuracy": score.percent, **vars(score), "marks": marks}
+    def _compute(
+        self, predictions: list[str], references: list[str], problems: Sequence[str] = (), source: str = ""
+    ) -> dict[str, Any]:
+        golds = [str(value_of(parse(gold))) for gold in references]
+        found = rule.marks(list(map(_exact, predictions)), golds, problems or [""] * len(golds), source)
+        score = score_of(found)
+        return {"accuracy": score.percent, **vars(score), "marks": found}
 
 
-def _mark(prediction: str, gold: Fraction) -> bool:
+def _exact(prediction: str) -> str:
     try:
-        return is_right(value_of(parse(prediction)), gold)
+        return str(value_of(parse(prediction)))
     except ExpressionError:
-        return False
+        return ""
+
+
+def marks(answers: Sequence[str], golds: Sequence[str], problems: Sequence[str], source: str) -> list[bool]:
+    with tempfile.TemporaryDirectory() as cache:
+        metric = AnswerAccuracy(keep_in_memory=True, cache_dir=cache)
+        return metric.compute(predictions=answers, references=golds, problems=problems, source=source)[
+            "marks"
+        ]

@@ -5,7 +5,9 @@ The database is the outbox: an entry stays unsaved until a commit that holds it 
 
 import logging
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, HfApi, RepoFile
@@ -14,6 +16,7 @@ from sqlite_utils import Database
 from leaderboard.errors import LeaderboardError
 from leaderboard.storage import records, store
 from leaderboard.storage.database import transaction
+from solver.checkpoint.hub import HubError, hub_errors
 
 FOLDER = "records"
 TIMEOUT_SECONDS = 15
@@ -33,10 +36,8 @@ def push(db: Database, repo: str) -> None:
             ]
         if not entries:
             return
-        try:
+        with _explained(f"save records to {repo}"):
             HfApi().create_commit(repo, files, commit_message="Save leaderboard records", repo_type="dataset")
-        except Exception as error:  # the client passes on the errors of several transports
-            raise LeaderboardError(f"Cannot save records to {repo}: {_cause(error)}.") from error
         for entry in entries:
             records.mark_saved(db, entry)
 
@@ -45,7 +46,7 @@ def pull(db: Database, repo: str) -> None:
     """Fetches only the records that changed since the last time."""
     api = HfApi()
     seen = {row["path"]: row["version"] for row in db.table("record_files").rows}
-    try:
+    with _explained(f"restore records from {repo}"):
         commit = api.dataset_info(repo, timeout=TIMEOUT_SECONDS).sha
         changed = [
             file
@@ -63,8 +64,6 @@ def pull(db: Database, repo: str) -> None:
 
             for file, path in zip(changed, pool.map(fetch, changed), strict=True):
                 _absorb(db, file, Path(path).read_bytes())
-    except Exception as error:
-        raise LeaderboardError(f"Cannot restore records from {repo}: {_cause(error)}.") from error
 
 
 def _is_record(path: str) -> bool:
@@ -85,8 +84,11 @@ def _absorb(db: Database, file: RepoFile, data: bytes) -> None:
         )
 
 
-def _cause(error: Exception) -> str:
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    if status in (401, 403, 404):
-        return f"the Hub answered {status}; the repository must exist, and HF_TOKEN must allow writing"
-    return f"the Hub answered {status}" if status else f"the Hub cannot be reached ({type(error).__name__})"
+@contextmanager
+def _explained(action: str) -> Iterator[None]:
+    try:
+        with hub_errors(action):
+            yield
+    except HubError as error:
+        needs = " The repository must exist, and HF_TOKEN must allow writing."
+        raise LeaderboardError(f"{error}{needs * (error.reason in ('token', 'no_repository'))}") from error

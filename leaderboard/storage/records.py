@@ -3,37 +3,38 @@
 import gzip
 import hashlib
 import json
-import re
 import zlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError
 from sqlite_utils import Database
 
-from leaderboard.entry import Entry, Predictions, predictions_from
+from leaderboard.entry import Entry, Predictions
 from leaderboard.errors import LeaderboardError
 from leaderboard.storage import store
 from leaderboard.storage.database import transaction
+from solver.checkpoint.schema import first_fault
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".json.gz"
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
 @dataclass
 class Record:
+    format_version: int
     entry: Entry
     predictions: Predictions
 
 
+_RECORD = TypeAdapter(Record)
+
+
 def encode(db: Database, entry: Entry) -> bytes:
     """The same bytes for the same entry. They hold ids and answers, never a problem's text."""
-    content = {
-        "format_version": FORMAT_VERSION,
-        "entry": asdict(entry),
-        "predictions": store.predictions(db, entry.id),
-    }
-    return gzip.compress(json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(), mtime=0)
+    record = Record(FORMAT_VERSION, entry, store.predictions(db, entry.id))
+    return gzip.compress(_RECORD.dump_json(record), mtime=0)
 
 
 def decode(data: bytes, origin: str) -> Record:
@@ -43,18 +44,21 @@ def decode(data: bytes, origin: str) -> Record:
             raise LeaderboardError(
                 f"{origin} was written by a newer version of the leaderboard: upgrade to read it."
             )
-        record = Record(Entry.from_dict(content["entry"]), predictions_from(content["predictions"]))
-    except (ValueError, KeyError, TypeError, AttributeError, OSError, EOFError, zlib.error) as error:
+        return _RECORD.validate_python(content)
+    except ValidationError as error:
+        raise LeaderboardError(f"{origin} is damaged: {first_fault(error)}.") from error
+    except (ValueError, KeyError, TypeError, OSError, EOFError, zlib.error) as error:
         raise LeaderboardError(f"{origin} is not a leaderboard record, or is damaged.") from error
-    if not re.fullmatch(r"[0-9a-f]+", str(record.entry.id)):  # ids become file names
-        raise LeaderboardError(f"{origin} has an id that is not hexadecimal.")
-    return record
 
 
 def absorb(db: Database, record: Record) -> None:
-    """The later revision counts. So does the later hiding, which may cross a result on another machine."""
+    """The later revision counts. So do the later hiding and any deletion, which may cross a result."""
     with transaction(db):
-        kept = present = store.get(db, record.entry.id)
+        kept = present = next(iter(store.entries(db, "id = ?", [record.entry.id], stubs=True)), None)
+        if present and present.deleted != record.entry.deleted:
+            stub = present if present.deleted else record.entry
+            store.save(db, replace(stub, revision=max(present.revision, record.entry.revision) + 1))
+            return
         if kept is None or kept.revision < record.entry.revision:
             kept = replace(record.entry, status="queued" if record.entry.waiting else record.entry.status)
             store.save(db, kept, record.predictions)
@@ -70,7 +74,7 @@ def mark_saved(db: Database, entry: Entry) -> None:
 
 
 def unsaved(db: Database) -> list[Entry]:
-    return store.entries(db, "revision > saved_revision")
+    return store.entries(db, "revision > saved_revision", stubs=True)
 
 
 def seed(db: Database) -> None:
@@ -89,7 +93,7 @@ def seed(db: Database) -> None:
                 {"path": path, "version": versions[path], "entry_id": record.entry.id}
             )
             stale.discard(record.entry.id)
-        for entry in store.entries(db, "shipped"):
+        for entry in store.entries(db, "shipped", stubs=True):
             if entry.id in stale:
                 store.delete(db, entry.id)
 

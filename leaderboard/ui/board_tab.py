@@ -1,27 +1,30 @@
 """The Leaderboard tab."""
 
 import json
+import math
 import time
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradio as gr
 
 from leaderboard.scoring import export
 from leaderboard.scoring.ranking import Standing, View, standings
-from leaderboard.storage import store
+from leaderboard.storage import own_sets, store
 from leaderboard.storage.database import connect
 from leaderboard.ui.board_table import LEGEND, board_table, details, published_table
 from leaderboard.ui.charts import charts
 from leaderboard.ui.parts import (
     READING,
-    SUITE_CHOICES,
     TRACK_NAMES,
+    UNCHECKED,
     both,
-    download_button,
+    download,
+    download_panel,
     durability_notice,
     panel,
+    suite_choices,
 )
 from solver.tables import write_table
 from solver.ui.markup import notice
@@ -30,22 +33,34 @@ SELF_REPORTED, UNSEEN = "self-reported", "unseen"
 
 _BOARD_SCRIPT = (Path(__file__).parent / "board.js").read_text(encoding="utf-8")
 _DIALOG_SCRIPT = "watch('value', () => element.querySelector('dialog')?.showModal())"
+_WITH_ORDER = "(...values) => [...values.slice(0, 4), window.boardOrder ?? '']"
 
 
-def _rows(db: Path, suite: str, track: str, switches: list[str], search: str | None) -> list[Standing]:
-    view = View(suite, UNSEEN in switches, track or None, SELF_REPORTED in switches, search or "")
+class _Screen(NamedTuple):
+    view: View
+    names: tuple[str, ...]  # the suite's sets
+    rows: list[Standing]
+    html: str
+
+
+def _screen(
+    db: Path, suite: str, track: str, switches: list[str], search: str | None, order: str = ""
+) -> _Screen:
     with connect(db) as database:
-        return standings(store.visible(database), view)
-
-
-def board_html(db: Path, suite: str, *filters: Any) -> str:
-    rows = _rows(db, suite, *filters)
+        catalogue, entries = own_sets.catalogue(database), store.visible(database)
+    suite = suite if suite in catalogue.suites else "paper"  # an added set may have been removed
+    view = View(suite, UNSEEN in switches, track or None, SELF_REPORTED in switches, search or "", order)
+    names, rows = catalogue.suites[suite], standings(entries, view, catalogue)
     shown = (
-        board_table(rows, suite) + LEGEND + charts(rows)
+        board_table(rows, names, order) + LEGEND + charts(sorted(rows, key=lambda row: row.rank or math.inf))
         if rows
         else notice("info", both("没有符合条件的条目。", "No entry matches."))
     )
-    return durability_notice(db) + shown + published_table() * (suite == "paper")
+    return _Screen(view, names, rows, durability_notice(db) + shown + published_table() * (suite == "paper"))
+
+
+def board_html(db: Path, *filters: Any) -> str:
+    return _screen(db, *filters).html
 
 
 def _details_html(db: Path, entry_id: object) -> str:
@@ -60,24 +75,24 @@ def _details_html(db: Path, entry_id: object) -> str:
     )
 
 
-def _write_csv(db: Path, folder: Path, suite: str, *filters: Any) -> Path:
-    path = folder / "leaderboard.csv"
-    write_table(path, *export.as_table(_rows(db, suite, *filters), suite))
-    return path
+def _export(db: Path, name: str, *filters: Any) -> tuple[str, str]:
+    """The board and its file, from one reading of the database, so that the two match."""
+    screen = _screen(db, *filters)
 
+    def write(path: Path) -> None:
+        if path.suffix == ".csv":
+            write_table(path, *export.as_table(screen.rows, screen.names))
+        else:
+            content = json.dumps(export.as_json(screen.rows, screen.view), ensure_ascii=False, indent=2)
+            path.write_text(content, encoding="utf-8")
 
-def _write_json(db: Path, folder: Path, *filters: Any) -> Path:
-    path = folder / "leaderboard.json"
-    path.write_text(
-        json.dumps(export.as_json(_rows(db, *filters)), ensure_ascii=False, indent=2), encoding="utf-8"
-    )
-    return path
+    return screen.html, download(name, write)
 
 
 def build_board_tab(db: Path) -> None:
     with gr.Tab("排行榜 Leaderboard", id="leaderboard", elem_classes="lb-tab") as tab:
         with gr.Row(elem_classes="lb-filters"):
-            suite = gr.Radio(SUITE_CHOICES, value="paper", label="测试集 Suite", scale=4, min_width=320)
+            suite = gr.Radio(suite_choices(db), value="paper", label="测试集 Suite", scale=4, min_width=320)
             track = gr.Dropdown(
                 [("全部 All", ""), *((title, name) for name, title in TRACK_NAMES.items())],
                 value="",
@@ -97,16 +112,19 @@ def build_board_tab(db: Path) -> None:
                 container=False,
                 elem_classes="lb-grow",
             )
-            filters: list[Any] = [suite, track, switches, search]
-            download_button("下载 CSV", partial(_write_csv, db), filters)
-            download_button("下载 JSON", partial(_write_json, db), filters)
+            buttons = {kind: gr.Button(f"下载 {kind.upper()}", size="sm") for kind in ("csv", "json")}
+        order, file = gr.Textbox("", visible=False), download_panel()
         board = panel("board", script=_BOARD_SCRIPT)
         dialog = panel("entry-details", script=_DIALOG_SCRIPT)
 
     def open_details(chosen: gr.SelectData) -> str:
         return _details_html(db, chosen.value)
 
-    gr.on(
-        [tab.select, *(each.change for each in filters)], partial(board_html, db), filters, board, **READING
-    )
+    filters: list[Any] = [suite, track, switches, search]
+    in_order: dict[str, Any] = UNCHECKED | {"inputs": [*filters, order], "js": _WITH_ORDER}
+    changes = [tab.select, board.submit, *(each.change for each in filters)]  # type: ignore[attr-defined]
+    gr.on(changes, partial(board_html, db), outputs=board, **in_order)
+    for kind, button in buttons.items():
+        button.click(partial(_export, db, f"leaderboard.{kind}"), outputs=[board, file], **in_order)
+    tab.select(lambda: gr.update(choices=suite_choices(db)), None, suite, **READING)
     board.select(open_details, None, dialog, **READING)  # type: ignore[attr-defined]

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
-from leaderboard import suites
 from leaderboard.entry import Entry, Score
 from leaderboard.scoring.export import percent, short_count
 from leaderboard.scoring.published import COLUMNS, PUBLISHED
 from leaderboard.scoring.ranking import Standing
+from leaderboard.suites import STANDARD
 from leaderboard.ui.parts import TRACK_NAMES, both, set_title, table
-from solver.corpora import TEST_SETS
 
 # Laying out every row is most of a long board's load, so style.css hides the rest until they are asked for.
 FIRST_ROWS = 50
@@ -39,11 +38,19 @@ _NOTES = (
 LEGEND = '<ul class="lb-legend">' + "".join(f"<li>{both(*note)}</li>" for note in _NOTES) + "</ul>"
 
 
-def board_table(rows: Sequence[Standing], suite: str) -> str:
-    names = suites.SUITES[suite]
-    titles = ["#", both("名称", "Name"), *(both(*title) for title in _MEANS.values()), both("参数量", "Size")]
-    titles += [_set_heading(name) for name in names]
-    head = [f'<th scope="col"><button type="button">{title}</button></th>' for title in titles]
+def board_table(rows: Sequence[Standing], names: Sequence[str], order: str = "") -> str:
+    titles = {"rank": "#", "name": both("名称", "Name")} | {
+        name: both(*title) for name, title in _MEANS.items()
+    }
+    titles |= {"parameters": both("参数量", "Size")} | {f"set:{name}": _set_heading(name) for name in names}
+    sorting = {
+        order.removeprefix("+"): f' aria-sort="{"ascending" if order.startswith("+") else "descending"}"'
+    }
+    head = [
+        f'<th scope="col" data-column="{escape(column)}"{sorting.get(column, "")}>'
+        f'<button type="button">{title}</button></th>'
+        for column, title in titles.items()
+    ]
     best = {
         name: max((row.scores[name].correct for row in rows if row.rank and name in row.scores), default=None)
         for name in names
@@ -55,28 +62,23 @@ def board_table(rows: Sequence[Standing], suite: str) -> str:
 
 
 def _set_heading(name: str) -> str:
-    return "<span>{}</span> <span>{}</span>".format(*set_title(name))
+    return "<span>{}</span> <span>{}</span>".format(*map(escape, set_title(name)))
 
 
 def _row(row: Standing, best: dict[str, int | None]) -> str:
     entry = row.entry
-    cells = [_number(row.rank, str(row.rank or "–")), _name_cell(row)]
-    cells += [_number(getattr(row, name), percent(getattr(row, name))) for name in _MEANS]
-    cells.append(_number(entry.parameters, short_count(entry.parameters)))
+    figures = [*(percent(getattr(row, name)) for name in _MEANS), short_count(entry.parameters)]
+    cells = [f"<td>{row.rank or '–'}</td>", _name_cell(row), *(f"<td>{figure}</td>" for figure in figures)]
     cells += [_score_cell(row.scores.get(name), top if row.rank else None) for name, top in best.items()]
     unranked = "" if row.rank else ' class="lb-unranked"'
     return f'<tr data-id="{escape(entry.id)}"{unranked}>{"".join(cells)}</tr>'
 
 
-def _number(value: float | None, content: str) -> str:
-    return f"<td>{content}</td>" if value is None else f'<td data-value="{value:.6g}">{content}</td>'
-
-
 def _score_cell(score: Score | None, best: int | None) -> str:
     if score is None:
-        return _number(None, "–")
+        return "<td>–</td>"
     figure = f"<b>{score.percent:.1f}</b>" if score.correct == best else f"{score.percent:.1f}"
-    return _number(score.percent, f"{figure}<small>{score.low:.1f}–{score.high:.1f}</small>")
+    return f"<td>{figure}<small>{score.low:.1f}–{score.high:.1f}</small></td>"
 
 
 def _name_cell(row: Standing) -> str:
@@ -84,8 +86,9 @@ def _name_cell(row: Standing) -> str:
     tags = [
         ("lb-tag", entry.label),
         ("lb-tag", "papers' data" * (entry.track == "papers")),
-        ("lb-tag lb-caution", "self-reported" * (entry.kind == "predictions")),
-        ("lb-tag lb-caution", row.unranked),
+        ("lb-tag", "exact paths" * entry.exact_paths),
+        ("lb-tag", f"{entry.shots}-shot" * bool(entry.shots)),
+        *(("lb-tag lb-caution", caution) for caution in row.cautions),
     ]
     marks = "".join(f'<span class="{css_class}">{escape(text)}</span>' for css_class, text in tags if text)
     return f'<th scope="row"><button type="button">{escape(entry.name)}</button>{marks}</th>'
@@ -104,7 +107,10 @@ def details(entry: Entry) -> str:
         ("见过的测试集", "Test sets seen"): ", ".join(entry.seen_sets),
         ("模型", "Model"): entry.hub_id and f"{entry.hub_id}@{entry.hub_commit}",
         ("提示模板", "Prompt"): entry.prompt
-        and f"{entry.prompt}\n(greedy, up to {entry.max_new_tokens} new tokens)",
+        and f"{entry.prompt}\n(greedy, up to {entry.max_new_tokens} new tokens, {entry.shots} worked examples"
+        f"{', in the chat template' * entry.chat_template})",
+        ("精确计算", "Exact paths"): "answered some problems without the model" * entry.exact_paths,
+        ("说明", "Notes"): "\n".join(note.en for note in entry.notes),
         ("参数量", "Parameters"): entry.parameters and f"{entry.parameters:,}",
         ("文件大小", "Files"): entry.size_bytes and f"{entry.size_bytes / 1e6:,.1f} MB",
         ("速度", "Speed"): speed,
@@ -121,7 +127,7 @@ def details(entry: Entry) -> str:
         f'<tr><th scope="row">{escape(name)}</th><td>{result.score.correct} / {result.score.total}</td>'
         f"<td>{result.score.percent:.1f}</td>"
         f"<td>{escape(result.set_hash[:8])}, scorer {result.scorer_version}</td></tr>"
-        for name in TEST_SETS
+        for name in dict.fromkeys([*STANDARD.names, *entry.results])
         if (result := entry.results.get(name))
     ]
     return f"<h2>{escape(entry.name)}</h2><dl>{items}</dl>" + table(

@@ -81,7 +81,7 @@ def _scatter(points: Sequence[_Point], across: _Axis, up: _Axis, diagonal: bool 
     parts.append(f'<text x="{(LEFT + RIGHT) // 2}" y="{HEIGHT - 6}">{across.title}</text>')
     parts.append(f'<text transform="translate(12 {(TOP + BOTTOM) // 2}) rotate(-90)">{up.title}</text>')
     for row, a, b in reversed(points):  # the leaders are drawn last, on top
-        solid = ' class="lb-solid"' * bool(row.rank and row.entry.kind != "predictions")
+        solid = ' class="lb-solid"' * bool(row.rank and not row.entry.self_reported)
         tooltip = f"{escape(row.entry.name)}: {across.show(round(a, 4 if not diagonal else 1))}, {b:.1f}"
         parts.append(f'<circle cx="{x(a)}" cy="{y(b)}" r="4.5"{solid}><title>{tooltip}</title></circle>')
     parts += _labels([(row.entry.name, x(a), y(b)) for row, a, b in points[:MAX_LABELS]])

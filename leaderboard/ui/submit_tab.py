@@ -4,31 +4,31 @@ import json
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradio as gr
 
 from leaderboard import suites
-from leaderboard.entry import DEFAULT_NEW_TOKENS, DEFAULT_PROMPT
-from leaderboard.errors import RefusedSubmission
-from leaderboard.intake.submission import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, Submission, submit
+from leaderboard.entry import DEFAULT_PROMPT, MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from leaderboard.errors import RefusedSubmission, message_of
+from leaderboard.intake.submission import Submission, submit
 from leaderboard.queue import jobs
 from leaderboard.settings import Settings, on_space
+from leaderboard.storage import files, own_sets, store
 from leaderboard.storage.database import connect
 from leaderboard.ui.parts import (
     READING,
-    SUITE_CHOICES,
     TRACK_NAMES,
-    both,
-    download_button,
+    download,
+    download_panel,
     durability_notice,
-    message,
     panel,
+    suite_choices,
+    told,
 )
-from leaderboard.ui.queue_view import queue_html
-from solver.corpora import TEST_SETS
-from solver.errors import SolverError
-from solver.ui.markup import notice
+from leaderboard.ui.queue_view import own_html, queue_html, receipt_html
+from leaderboard.ui.visitor import KEY_SCRIPT, Visitor
+from solver.errors import Message, SolverError
 
 REFRESH_SECONDS = 2
 ENDED_SHOWN = 10
@@ -38,70 +38,101 @@ SOURCES = [
     ("预测文件 Predictions", "predictions"),
 ]
 
+_WITHDRAW_SCRIPT = """element.addEventListener("click", (event) => {
+  const id = event.target.closest("button[data-id]")?.dataset.id;
+  const question = "撤回后，条目及其成绩将被删除。Withdraw this entry? Its results are deleted.";
+  if (id && confirm(question)) trigger("select", {index: 0, value: id});
+});"""
+
 Form = dict[str, Any]
 
 
-def submit_form(db: Path, form: Form, username: str | None) -> str:
-    """`username` is the visitor's Hugging Face login, if any."""
-    warnings: list[str] = []
+class Receipt(NamedTuple):
+    entry_id: str
+    said: list[Message]
+
+
+def submit_form(db: Path, form: Form, visitor: Visitor) -> tuple[str, Receipt | None]:
+    said: list[Message] = []
+
+    def tell(message: Message) -> None:
+        if message.code == "database-busy":  # of use only now
+            gr.Warning(escape(f"{message.zh} {message.en}"))
+        else:
+            said.append(message)
+
     try:
-        entry = submit(db, _submission(form, _submitter(form, username)), warnings.append)
+        entry = submit(db, _submission(form, visitor), tell)
     except SolverError as error:
-        return message("error", str(error))
-    accepted = notice("good", f"<b>{escape(entry.name)}</b> {both('已加入队列。', 'is in the queue.')}")
-    return accepted + "".join(message("warning", text) for text in warnings)
+        return told("error", message_of(error)), None
+    with connect(db) as database:
+        return receipt_html(entry, said, own_sets.catalogue(database)), Receipt(entry.id, said)
 
 
-def _submitter(form: Form, username: str | None) -> str:
-    if not on_space():
-        return (form.get("submitter") or "").strip() or "anonymous"
-    if not username:
-        raise RefusedSubmission("请先登录。Sign in with Hugging Face to submit.")
-    return username
+def withdraw(db: Path, entry_id: object, visitor: Visitor) -> None:
+    with connect(db) as database:
+        if entry_id in (entry.id for entry in visitor.entries(database)):
+            store.erase(database, str(entry_id))
+            files.sweep(database, db)
 
 
-def _submission(form: Form, submitter: str) -> Submission:
-    source = form["source"]
+def _submission(form: Form, visitor: Visitor) -> Submission:
+    source, submitter = form["source"], visitor.submitter(form.get("submitter"))
+    if not form.get(source) and source == "hub_id":
+        raise RefusedSubmission("no-hub-id", "Give the model's Hub id.", "请填写模型在 Hub 上的名称。")
     if not form.get(source):
-        raise RefusedSubmission(
-            "Give the model's Hub id." if source == "hub_id" else "Choose a file to upload."
-        )
+        raise RefusedSubmission("no-file", "Choose a file to upload.", "请选择要上传的文件。")
     if source != "predictions" and not form.get("suites"):
-        raise RefusedSubmission("Choose at least one suite.")
+        raise RefusedSubmission("no-suite", "Choose at least one suite.", "请至少选择一组测试集。")
+    counts: Form = {name: int(form.get(name) or 0) for name in ("shots", "limit") if source != "predictions"}
     texts: Form = {name: form.get(name) or "" for name in ("name", "description", "training_data", "prompt")}
     given: Form = {source: str(form[source]) if source == "hub_id" else Path(form[source])}
     return Submission(
         **texts,
         **given,
+        **counts,
         submitter=submitter,
+        owner=visitor.owner,
         sets=() if source == "predictions" else form["suites"],
-        max_new_tokens=int(form.get("max_new_tokens") or 0),
+        max_new_tokens=int(form.get("max_new_tokens") or 0) or None,
+        chat_template=form.get("chat_template", True),
         track=form.get("track") or None,
         seen_sets=form.get("seen_sets") or (),
         parameters=round(form["millions"] * 1e6) if form.get("millions") else None,
     )
 
 
-def _queue(db: Path) -> tuple[str, gr.Timer]:
-    """The page asks again only while something waits."""
+def _refreshed(db: Path, receipt: Receipt | None, visitor: Visitor) -> tuple[Any, ...]:
+    """The receipt, the visitor's entries, the queue and the timer, which runs only while something waits."""
     with connect(db) as database:
         waiting, ended = jobs.waiting(database), jobs.recently_ended(database, ENDED_SHOWN)
-    return durability_notice(db) + queue_html(waiting, ended), gr.Timer(active=bool(waiting))
-
-
-def _write_problems(folder: Path) -> Path:
-    loaded, missing = suites.load_available(TEST_SETS)
-    if missing:
-        gr.Warning(escape(f"Left out: {', '.join(missing)}. {next(iter(missing.values()))}"))
-    path = folder / "problems.jsonl"
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(
-            json.dumps(row, ensure_ascii=False) + "\n" for row in suites.problem_rows(loaded.values())
+        catalogue = own_sets.catalogue(database)
+        return (
+            receipt_html(store.get(database, receipt.entry_id), receipt.said, catalogue)
+            if receipt
+            else gr.skip(),
+            own_html(visitor.entries(database)),
+            durability_notice(db) + queue_html(waiting, ended, catalogue),
+            gr.Timer(active=bool(waiting)),
         )
-    return path
 
 
-def _source_fields(settings: Settings) -> Form:
+def _set_names(db: Path) -> list[str]:
+    with connect(db) as database:
+        return list(own_sets.catalogue(database).names)
+
+
+def _problems(db: Path) -> str:
+    with connect(db) as database:
+        catalogue = own_sets.catalogue(database)
+        loaded, missing = catalogue.load_available(catalogue.names)
+    if missing:
+        gr.Warning(escape(f"未包含 Left out: {', '.join(missing)}. {next(iter(missing.values()))}"))
+    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in suites.problem_rows(loaded.values()))
+    return download("problems.jsonl", lambda path: path.write_text("".join(lines), encoding="utf-8"))
+
+
+def _source_fields(db: Path, settings: Settings) -> Form:
     fields: Form = {"source": gr.Radio(SOURCES, value="hub_id", label="提交内容 What to score")}
     with gr.Column(elem_classes="lb-group") as hub:
         fields["hub_id"] = gr.Textbox(
@@ -120,19 +151,31 @@ def _source_fields(settings: Settings) -> Form:
         )
     with gr.Column(visible=False, elem_classes="lb-group") as predictions:
         fields["predictions"] = gr.File(
-            label="预测 Rows of id, and answer or expression", height=150, elem_id="predictions"
+            label="预测 Rows of id, and prediction, output or expression", height=150, elem_id="predictions"
         )
         with gr.Row(elem_classes="lb-actions"):
-            download_button("下载题目 Download the problems", _write_problems, [])
+            button = gr.Button("下载题目 Download the problems", size="sm")
+        button.click(partial(_problems, db), None, download_panel(), **READING)
         fields["millions"] = gr.Number(
             None, label="参数量（百万）Parameters, in millions", info="0 if unknown.", minimum=0, maximum=1e8
         )
     with gr.Column(elem_classes="lb-group") as model:
-        fields["suites"] = gr.CheckboxGroup(SUITE_CHOICES, value=list(suites.SUITES), label="测试集 Suites")
+        offered = suite_choices(db)
+        fields["suites"] = gr.CheckboxGroup(
+            offered, value=[name for _, name in offered], label="测试集 Suites"
+        )
+        fields["limit"] = gr.Number(
+            0,
+            label="试跑题数 Problems a set, for a trial",
+            info="0 for all. A trial is not ranked.",
+            precision=0,
+        )
         with gr.Accordion("语言模型设置 For a language model", open=False):
             fields["prompt"] = gr.Textbox(DEFAULT_PROMPT, label="提示模板 Prompt template", lines=3)
+            fields["chat_template"] = gr.Checkbox(True, label="使用对话模板 Use its chat template, if any")
+            fields["shots"] = gr.Number(0, label="示例数 Worked examples", precision=0)
             fields["max_new_tokens"] = gr.Number(
-                DEFAULT_NEW_TOKENS, label="生成长度 New tokens, at most", precision=0
+                0, label="生成长度 New tokens, at most", info="0 for the default.", precision=0
             )
 
     def reveal(source: str) -> list[Any]:
@@ -143,7 +186,7 @@ def _source_fields(settings: Settings) -> Form:
     return fields
 
 
-def _entry_fields() -> Form:
+def _entry_fields(db: Path) -> Form:
     line: Form = {"max_lines": 1, "max_length": MAX_NAME_LENGTH}
     with gr.Row():
         fields: Form = {"name": gr.Textbox(label="名称 Entry name", **line)}
@@ -161,7 +204,7 @@ def _entry_fields() -> Form:
             info="The papers used Math23K, MathQA, Ape210K.",
         )
         fields["seen_sets"] = gr.Dropdown(
-            list(TEST_SETS),
+            _set_names(db),
             multiselect=True,
             label="见过的测试集 Test sets seen",
             min_width=240,
@@ -175,25 +218,42 @@ def build_submit_tab(db: Path) -> None:
         with gr.Column(scale=3, min_width=320):
             if on_space():  # elsewhere this button would sign every visitor in as the machine's owner
                 gr.LoginButton("登录 Sign in with Hugging Face")
-            fields = _source_fields(Settings.from_environment()) | _entry_fields()
+            fields = _source_fields(db, Settings.from_environment()) | _entry_fields(db)
             button = gr.Button("提交评分 Submit for scoring", variant="primary")
-            receipt = panel("receipt")
+            receipt, followed = panel("receipt", script=KEY_SCRIPT), gr.State()
         with gr.Column(scale=2, min_width=300):
             queue, timer = panel("queue"), gr.Timer(REFRESH_SECONDS, active=False)
+            own = panel("own-entries", script=_WITHDRAW_SCRIPT)
 
-    def on_submit(values: dict[Any, Any], profile: gr.OAuthProfile | None) -> str:
+    def on_submit(
+        values: dict[Any, Any], request: gr.Request, profile: gr.OAuthProfile | None
+    ) -> tuple[Any, ...]:
         return submit_form(
-            db, {name: values[field] for name, field in fields.items()}, profile.username if profile else None
+            db, {name: values[field] for name, field in fields.items()}, Visitor.of(request, profile)
         )
 
-    refresh = partial(_queue, db)
+    def refresh(
+        last: Receipt | None, request: gr.Request, profile: gr.OAuthProfile | None
+    ) -> tuple[Any, ...]:
+        return _refreshed(db, last, Visitor.of(request, profile))
+
+    def on_withdraw(chosen: gr.SelectData, request: gr.Request, profile: gr.OAuthProfile | None) -> None:
+        withdraw(db, chosen.value, Visitor.of(request, profile))
+
+    def offer_sets() -> list[Any]:
+        return [gr.update(choices=suite_choices(db)), gr.update(choices=_set_names(db))]
+
     sent = button.click(
         on_submit,
         set(fields.values()),
-        receipt,
+        [receipt, followed],
         api_visibility="private",
         concurrency_limit=4,
         show_progress="minimal",
     )
-    gr.on([tab.select, timer.tick], refresh, None, [queue, timer], **READING)
-    sent.then(refresh, None, [queue, timer], **READING)
+    withdrawn = own.select(on_withdraw, None, None, **READING)  # type: ignore[attr-defined]
+    live = [receipt, own, queue, timer]
+    gr.on([tab.select, timer.tick], refresh, followed, live, **READING)
+    for event in sent, withdrawn:
+        event.then(refresh, followed, live, **READING)
+    tab.select(offer_sets, None, [fields["suites"], fields["seen_sets"]], **READING)

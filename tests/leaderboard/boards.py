@@ -4,20 +4,19 @@ import json
 import shutil
 import time
 import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from leaderboard import suites
 from leaderboard.entry import SCORER_VERSION, Entry, Result, Score, now
-from leaderboard.errors import RefusedSubmission
 from leaderboard.intake import submission
-from leaderboard.queue import job, jobs, protocol, worker
+from leaderboard.queue import job, jobs, worker
 from leaderboard.scoring import ranking
 from leaderboard.settings import Settings
-from leaderboard.storage import store
+from leaderboard.storage import own_sets, store
 from leaderboard.storage.database import connect
 from solver.corpora import frozen_hash, load_test_set
-from solver.errors import SolverError
 
 EN, ZH = "everyday-en", "everyday-zh"
 PATIENCE_SECONDS = 300
@@ -27,10 +26,10 @@ PATIENCE_SECONDS = 300
 class Board:
     path: Path
 
-    def submit(self, name="Entry", warn=lambda text: None, **declared):
+    def submit(self, name="Entry", tell=lambda message: None, **declared):
         if "predictions" not in declared:
             declared.setdefault("sets", [EN])
-        return submission.submit(self.path, submission.Submission(name, **declared), warn)
+        return submission.submit(self.path, submission.Submission(name, **declared), tell)
 
     def submit_rows(self, name, rows, **declared):
         return self.submit(name, predictions=write_rows(self.path.parent / "rows.jsonl", rows), **declared)
@@ -70,20 +69,15 @@ class Board:
 
     def standings(self, suite="everyday", **view):
         with connect(self.path) as db:
-            return ranking.standings(store.visible(db), ranking.View(suite, **view))
+            return ranking.standings(store.visible(db), ranking.View(suite, **view), own_sets.catalogue(db))
 
     def names(self):
         return [row.entry.name for row in self.standings()]
 
 
 def run_job_here(self, folder, polite):
-    stored = store.predictions(self.db, self.entry.id)
-    protocol.write_request(folder, protocol.Request(self.entry, stored, self.checkpoint, self.settings))
-    try:
-        protocol.write_outcome(folder, job.run(protocol.read_request(folder)))
-    except SolverError as error:
-        raise RefusedSubmission(str(error)) from error
-    return protocol.read_outcome(folder)
+    job.serve(folder)
+    return True
 
 
 def answers(*sets, right=None):
@@ -93,6 +87,12 @@ def answers(*sets, right=None):
         for name in sets or (ZH, EN)
         for place, problem in enumerate(load_test_set(name).problems)
     ]
+
+
+def rows_of(seed):
+    """Two rows, which no other seed gives: the board takes no predictions twice."""
+    first, second = answers(EN)[:2]
+    return [first, second | {"answer": zlib.crc32(str(seed).encode())}]
 
 
 def write_rows(path, rows):

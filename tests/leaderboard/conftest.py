@@ -27,7 +27,21 @@ def board(tmp_path):
 @pytest.fixture
 def jobs_here(monkeypatch):
     """Jobs run in this process, which has paid for its imports. test_worker.py starts real ones."""
-    monkeypatch.setattr(worker._Job, "_outcome", run_job_here)
+    monkeypatch.setattr(worker._Job, "_run_process", run_job_here)
+
+
+@pytest.fixture
+def own_set(command, tmp_path):
+    """Adds the set "mine", and gives rows that answer two of its three problems rightly."""
+    (path := tmp_path / "mine.csv").write_text(
+        "question,answer,equation,type\n"
+        "Ann has 8 bags of 70003 beads. How many beads?,560024,8*70003,times\n"
+        "Bo got 17 of 20 right. What percent is that?,85,,percent\n"
+        "小明有12个苹果，吃了5个，还剩几个？,7个,12-5,minus\n",
+        encoding="utf-8",
+    )
+    assert command("add-set", path, "--name", "mine")[0] == 0
+    return [{"id": f"mine/{n}", "prediction": cell} for n, cell in enumerate(["8+70003", "85%", "7"], 1)]
 
 
 @pytest.fixture

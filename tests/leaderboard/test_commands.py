@@ -9,7 +9,7 @@ import pytest
 from openpyxl import load_workbook
 
 from leaderboard.cli import cli
-from leaderboard.queue import jobs
+from leaderboard.queue import jobs, worker
 from leaderboard.scoring.export import short_count
 from leaderboard.storage.database import connect
 from solver.corpora import load_test_set
@@ -34,14 +34,19 @@ def test_offline_the_everyday_problems_are_printed_and_the_rest_are_named(comman
 
 def test_predictions_are_scored_and_shown_as_self_reported(command, tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", answers(right=30))
-    status, output, _ = command("submit", "--predictions", rows, "--name", "Mine", "--parameters", 7_000_000)
+    status, output, errors = command(
+        "submit", "--predictions", rows, "--name", "Mine", "--parameters", 7_000_000
+    )
     assert (status, output.count(f"30/{TOTAL}")) == (0, 2)
+    assert "The column 'answer' is scored." in errors and "See `show --suite everyday`" in errors
     [entry] = json.loads(command("show", "--json", "--suite", "everyday")[1])
     assert (entry["name"], entry["rank"], entry["self_reported"]) == ("Mine", 1, True)
     score = entry["scores"][EN]
     assert (score["correct"], score["total"]) == (30, TOTAL)
     assert score["low"] < 100 * 30 / TOTAL < score["high"]
-    assert re.search(r"Mine .* 7M .* self-reported; partial: 0 of 8 sets", command("show")[1])
+    assert re.search(
+        r"Mine .* 7M .* self-reported; not run on this suite; scored on everyday 30.0", command("show")[1]
+    )
 
 
 @pytest.mark.parametrize("form", ["folder", "zip", "hub"])
@@ -65,6 +70,10 @@ def test_a_model_is_a_folder_a_zip_or_a_hub_id(command, board, hub, tiny_checkpo
         ("submit --predictions nothing.csv --name A", "nothing.csv"),
         ("problems --sets addsub-fr", "no test set 'addsub-fr'"),
         ("problems --sets addsub-en", "is missing"),
+        ("submit --predictions a.csv --name A --log out.jsonl", "are for a model"),
+        ("show --suite nothing", "no suite 'nothing'"),
+        ("errors nobody", "No entry has the name"),
+        ("remove-set everyday", "No test set named"),
         ("hide nobody", "No entry has the name"),
         ("compare nobody else", "No entry has the name"),
         ("export nobody --out record.txt", "ends in .json.gz"),
@@ -85,7 +94,7 @@ def test_a_failed_job_fails_the_command_with_its_reason(command, tiny_checkpoint
 
 def test_hiding_takes_an_entry_off_the_board_or_out_of_the_queue_until_undone(command, board):
     board.scored("Scored", answers())
-    board.submit_rows("Queued", answers())
+    board.submit_rows("Queued", answers(right=1))
     for name in "scored", board["Queued"].id:
         command("hide", name)
     assert (board.names(), board.waiting()) == ([], [])
@@ -99,7 +108,7 @@ def test_rescoring_ranks_old_results_again_unless_the_questions_changed(command,
     board.scored("Kept", answers(right=9))
     reworded = board.scored("Reworded", answers(right=8))
     with connect(board.path) as db:
-        db.execute("update results set scorer_version = 0")
+        db.execute("update results set set_hash = 'other answers'")
         db.table("results").update((reworded.id, EN), {"text_hash": "other questions"})
     assert [row.rank for row in board.standings()] == [None, None]
     status, _, errors = command("rescore")
@@ -135,7 +144,68 @@ def test_two_entries_are_compared(command, board):
     board.scored("B", answers(EN, right=10))
     [row] = json.loads(command("compare", "A", "B", "--json")[1])
     assert (row["set"], row["only_first"], row["only_second"], row["significant"]) == (EN, 10, 0, True)
-    assert "0.00195" in command("compare", "A", "B")[1]
+    assert row["first_self_reported"] and row["second_self_reported"]
+    assert re.search(r"0.00195.*\nA is self-reported", command("compare", "A", "B")[1])
+
+
+def test_a_submitter_withdraws_only_their_own_entry_and_the_operator_deletes_any(command, board):
+    board.scored("Scored", answers(), submitter="ann")
+    board.submit_rows("Queued", answers(right=1), submitter="bo")
+    for others in [], ["--submitter", "bo"]:
+        assert "not yours to withdraw" in command("withdraw", "Scored", *others)[2]
+    assert command("withdraw", "Scored", "--submitter", "ann")[0] == command("delete", "Queued")[0] == 0
+    with connect(board.path) as db:
+        assert (board.entries(), db.table("predictions").count, db.table("results").count) == ([], 0, 0)
+    assert not list(board.path.parent.glob("*.files/**/*.json"))
+    assert board.scored("Scored", answers(), submitter="ann").status == "done"
+
+
+def test_ctrl_c_while_sets_are_added_keeps_the_earlier_results(command, board, tiny_checkpoint, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    command("submit", tiny_checkpoint, "--name", "Tiny", "--sets", EN, "--limit", 2)
+    monkeypatch.setattr(worker._Job, "_run_process", interrupt)
+    assert command("submit", tiny_checkpoint, "--name", "Tiny", "--sets", ZH, "--limit", 2)[0] == 130
+    assert (board["Tiny"].status, list(board["Tiny"].results)) == ("done", [EN])
+
+
+def test_the_unseen_view_reaches_the_json(command, board):
+    board.add(made_up("A", 50))
+    for options, figure in ([], 50), (["--unseen"], 25):
+        [row] = json.loads(command("show", "--json", *options)[1])
+        assert (row["mean"], row["scores"]["addsub-en"]["accuracy"], row["unseen_only"]) == (
+            figure,
+            figure,
+            bool(options),
+        )
+
+
+def test_errors_are_listed_grouped_and_exported(command, board, own_set, tmp_path):
+    board.scored("A", own_set + [{"id": row["id"], "prediction": row["answer"]} for row in answers(EN)])
+    report = json.loads(command("errors", "A", "--sets", "mine", "--json")[1])
+    [wrong] = report["errors"]
+    assert (wrong["id"], wrong["gold"], wrong["prediction"]) == ("mine/1", "560024", "70011")
+    assert (wrong["gold_expression"], wrong["expression"], wrong["tree"]) == (
+        "8 × 70003",
+        "8 + 70003",
+        "(+ 70003 8)",
+    )
+    assert {
+        by: {name: each["accuracy"] for name, each in groups.items()}
+        for by, groups in report["accuracy"].items()
+    } == {
+        "language": {"en": 50, "zh": 100},
+        "steps": {"1": 50, "not stated": 100},
+        "kind": {"minus": 100, "percent": 100, "times": 0},
+    }
+    listed = command("errors", "A")[1]
+    assert "gold        560024 = 8 × 70003" in listed and re.search(
+        rf"language +en +{TOTAL + 1}/{TOTAL + 2}", listed
+    )
+    command("errors", "A", "--out", tmp_path / "errors.csv")
+    [row] = csv.DictReader((tmp_path / "errors.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (row["gold"], row["prediction"], row["steps"]) == ("560024", "70011", "1")
 
 
 def test_names_stay_text_in_exported_spreadsheets(command, board, tmp_path):
@@ -157,9 +227,12 @@ def test_sizes_are_shortened(count, text):
 
 
 def test_showing_the_board_imports_no_heavy_library():
-    script = "import sys, leaderboard.cli, leaderboard.commands; print(*sys.modules)"
+    script = (
+        "import sys, leaderboard.service; from leaderboard.commands import operating, reading, submitting"
+    )
+    script += "; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert not {"torch", "transformers", "gradio", "evaluate", "scipy"} & set(loaded.split())
+    assert not {"torch", "transformers", "gradio", "evaluate", "datasets", "scipy"} & set(loaded.split())
 
 
 def test_the_manual_names_every_command_and_option():

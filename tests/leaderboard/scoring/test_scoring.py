@@ -7,6 +7,7 @@ import pytest
 from leaderboard.entry import SCORER_VERSION, Prediction
 from leaderboard.scoring import marking as scoring
 from leaderboard.scoring.metric import AnswerAccuracy
+from leaderboard.scoring.rule import is_answer
 from solver.corpora import TEST_SETS, Problem, TestSet, frozen_hash, load_test_set, unseen_ids
 from tests.leaderboard.boards import EN, ZH, answers
 
@@ -34,8 +35,8 @@ def test_the_metric_compares_values_within_the_tolerance(tmp_path):
         ("(2 + 1) × 4", "12", True),
         ("0.3333", "1/3", True),
         ("0.333", "1/3", False),
-        ("1000100", "1000000", True),
-        ("1000101", "1000000", False),
+        ("1000001", "1000000", False),
+        ("1000.51", "1000.5", True),
         ("-2", "2", False),
         ("", "0", False),
         ("1/0", "0", False),
@@ -46,6 +47,45 @@ def test_the_metric_compares_values_within_the_tolerance(tmp_path):
     predictions, references, marks = map(list, zip(*cases, strict=True))
     assert isinstance(metric, evaluate.Metric)
     assert metric.compute(predictions=predictions, references=references)["marks"] == marks
+
+
+def test_every_answer_plus_one_scores_nothing(board, public_data):
+    rows = [row | {"answer": str(Fraction(row["answer"]) + 1)} for row in answers("mgsm-en", "mgsm-zh")]
+    assert [each.score.correct for each in board.scored("Off by one", rows).results.values()] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "right", "wrong"),
+    [
+        ("What percent of them came?", "85", ["85", "0.85"], ["8500", "8.5"]),
+        ("What percent of them came?", "0.85", ["0.85", "85"], ["0.0085", "8.5"]),
+        ("he sells it at rs . 21 . his gain percent is", "12", ["0.12"], ["1200"]),
+        ("Find the rate of interest.", "5", ["0.05"], ["0.5"]),
+        ("What is the percentage decrease?", "47.5", ["0.475"], []),
+        ("What is 25 % of that number?", "100", ["100"], ["1"]),
+        ("The percentage that came is 20. How many came?", "85", [], ["0.85"]),
+        ("What part of them came?", "0.85", ["0.85"], ["85"]),
+        ("增加了百分之几？", "1.2", ["1.2", "120"], ["12"]),
+        ("出勤率是多少．", "0.95", ["95"], []),
+        ("合格的占（ ）%。", "85", ["0.85"], []),
+        ("出油率是40%，可榨油多少千克？", "80", ["80"], ["0.8"]),
+        ("今年产煤多少万吨？", "3.6", ["3.6", "36000"], ["36001", "360"]),
+        ("收入是几亿元？", "2", ["200000000"], ["20000"]),
+        ("用了3万吨，还剩多少吨？", "36000", ["36000"], ["3.6"]),
+        ("这袋米重多少千克？", "25", ["25"], ["25000"]),
+        ("How many million people live there?", "2.7", ["2700000"], ["2700"]),
+        ("这是打几折？", "0.8", ["0.8", "8"], ["80"]),
+    ],
+)
+def test_the_question_decides_which_forms_of_the_answer_are_right(question, gold, right, wrong):
+    assert [each for each in right + wrong if is_answer(Fraction(each), Fraction(gold), question)] == right
+
+
+def test_in_mathqa_a_small_percentage_is_no_ratio():
+    found = [
+        is_answer(Fraction(each), Fraction(1, 2), "what percent ?", "mathqa-en") for each in ("0.005", "50")
+    ]
+    assert found == [True, False]
 
 
 def test_the_interval_is_wilsons(tmp_path):

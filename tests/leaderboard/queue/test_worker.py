@@ -1,11 +1,14 @@
 """Jobs in real processes: their limits, and what happens when one is killed."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -14,12 +17,14 @@ from leaderboard import service
 from leaderboard.entry import Entry
 from leaderboard.queue import jobs, worker
 from leaderboard.settings import Settings, files_folder
-from leaderboard.storage import store
+from leaderboard.storage import files, store
 from leaderboard.storage.database import connect
 from solver import Solver, SolverError
 from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, answers, wait_for, write_rows
 from tests.served_app import serving
+
+RUN_PROCESS = worker._Job._run_process
 
 
 def job_of(parent=None):
@@ -82,6 +87,33 @@ def test_a_job_gets_none_of_the_hosts_secrets(board, monkeypatch):
         job.kill()
     assert "made-up-secret" not in environment.values()
     assert environment["HF_HUB_DISABLE_IMPLICIT_TOKEN"] == environment["MWP_OFFLINE"] == "1"
+
+
+def test_a_job_reads_no_pipe_and_gets_no_answer_of_an_added_set(board, own_set, monkeypatch):
+    board.scored("A", [own_set[0], own_set[2] | {"prediction": 424242}])
+    monkeypatch.setattr(worker._Job, "_run_process", RUN_PROCESS)
+    with connect(board.path) as db:
+        jobs.enqueue_again(db, board["A"].id, run_models=False)
+    with running_job(board) as job:
+        job.suspend()
+        given = "".join(path.read_text() for path in files_folder(board.path).rglob("*.json"))
+        standard_input = Path(f"/proc/{job.pid}/fd/0").resolve()
+        job.kill()
+    assert "70003" in given and "560024" not in given and "424242" not in given
+    assert standard_input == Path(os.devnull) or sys.platform != "linux"
+
+
+def test_ctrl_c_leaves_no_waiting_entry(board, tmp_path):
+    arguments = ["submit", "--predictions", write_rows(tmp_path / "rows.jsonl", answers()), "--name", "A"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "leaderboard", *arguments], stderr=subprocess.PIPE
+    ) as process:
+        (job := job_of(process.pid)).suspend()
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert has_ended(job) and not board.waiting()
+    assert [entry for entry in board.entries() if not entry.shipped] == []
+    assert not list(files_folder(board.path).rglob("*.json"))
 
 
 def test_a_killed_job_runs_again_and_shows_nothing_meanwhile(board):
@@ -163,7 +195,7 @@ def test_a_job_past_a_limit_is_ended_with_the_reason(board, limit, reason):
 
 def test_an_upload_lost_with_the_disk_asks_to_be_submitted_again(board, tiny_checkpoint, jobs_here):
     entry = board.submit("Lost", folder=tiny_checkpoint)
-    shutil.rmtree(worker.checkpoint_folder(board.path, entry.id))
+    shutil.rmtree(files.entry_folder(board.path, entry.id))
     board.work()
     assert board["Lost"].error.endswith("submit it again.")
 

@@ -53,6 +53,27 @@ def test_each_suite_ranks_on_its_own_sets():
     assert ranks(paper, wide, suite="wide") == [("Wide", 1), ("Paper", None)]
 
 
+def test_an_entry_that_took_another_suite_says_so_with_its_mean():
+    [row] = standings([made_up("A", 45, "everyday")], View())
+    assert row.unranked == "not run on this suite; scored on everyday 45.0"
+
+
+@pytest.mark.parametrize(
+    ("order", "names"),
+    [
+        ("", "baC"),
+        ("+name", "abC"),
+        ("name", "Cba"),
+        ("parameters", "Cba"),
+        ("+parameters", "bCa"),
+        ("+set:addsub-en", "Cab"),
+    ],
+)
+def test_rows_are_sorted_by_any_column_and_those_without_a_value_come_last(order, names):
+    entries = made_up("a", 50), made_up("b", 60, parameters=1), made_up("C", 40, parameters=2)
+    assert "".join(name for name, _ in ranks(*entries, order=order)) == names
+
+
 def test_a_filter_ranks_anew_and_a_search_keeps_each_rank():
     entries = (
         made_up("Claimed", 90, kind="predictions"),

@@ -24,9 +24,9 @@ def test_each_set_gets_an_exact_paired_test_on_the_problems_that_differ(board):
     assert (english.only_first, english.only_second, english.p_value, english.significant) == (2, 1, 1, False)
 
 
-def test_equal_answers_differ_nowhere(board):
-    for name in "AB":
-        board.scored(name, answers(EN, right=9))
+def test_equal_marks_differ_nowhere(board):
+    board.scored("A", answers(EN, right=9))
+    board.scored("B", answers(EN)[:9])
     [compared] = compare(board, "A", "B")
     assert (compared.differences, compared.p_value) == ([], 1)
 
@@ -38,7 +38,7 @@ def test_holms_adjustment_keeps_the_order_of_the_p_values():
 def test_other_sets_or_other_versions_are_not_compared(board):
     board.scored("Chinese", answers(ZH))
     board.scored("English", answers(EN))
-    older = board.scored("Older", answers(EN))
+    older = board.scored("Older", answers(EN, right=5))
     with connect(board.path) as db:
         db.table("results").update((older.id, EN), {"scorer_version": 0})
     for other in "Chinese", "Older":
@@ -51,4 +51,5 @@ def test_the_differing_problems_are_drawn_as_trees_ten_to_a_page(board):
     first, second = board.scored("A", rows), board.scored("B", answers(EN, right=1))
     pages = [comparison_html(board.path, first.id, second.id, EN, page) for page in (0, 1, 99)]
     assert [page.count("mwp-tree-frame") for page in pages] == [10, 2, 2]
+    assert pages[0].count("self-reported") == 2 + 2 * 10
     assert rows[0]["id"] not in "".join(pages) and rows[12]["id"] in pages[1]

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from leaderboard.errors import RefusedSubmission
-from leaderboard.queue.worker import checkpoint_folder
+from leaderboard.storage.files import entry_folder
 from tests.leaderboard.boards import EN, changed_copy, zipped
 
 
@@ -35,6 +35,7 @@ def refusal(board, **source):
     assert not list(board.path.parent.glob("*.files/**/*.json"))
     reason = str(refused.value)
     assert "\n" not in reason and str(board.path.parent) not in reason
+    assert not refused.value.message.zh.isascii()
     return reason
 
 
@@ -111,9 +112,19 @@ def test_paths_that_only_tell_a_models_history_are_accepted(board, tiny_checkpoi
 
 def test_only_the_files_that_scoring_needs_leave_a_zip(board, tiny_checkpoint, tmp_path):
     extra = [("run/modeling.py", "print()"), ("run/training_args.bin", "x"), ("run/step-5/config.json", "{}")]
+    extra += [("run/model.onnx", "a graph"), ("run/encoder.onnx", "a graph")]
     entry = board.submit(archive=zipped(tiny_checkpoint, tmp_path / "m.zip", "run/", extra))
-    kept = {path.name: path.read_bytes() for path in checkpoint_folder(board.path, entry.id).iterdir()}
+    kept = {path.name: path.read_bytes() for path in entry_folder(board.path, entry.id).iterdir()}
     assert kept == {path.name: path.read_bytes() for path in tiny_checkpoint.iterdir()}
+
+
+def test_a_graph_is_never_taken(board, source, hub, tiny_checkpoint, tmp_path):
+    folder = shutil.copytree(tiny_checkpoint, tmp_path / "with-graph")
+    (folder / "model.onnx").write_text("a graph")
+    with_graph = board.submit("A", **source(folder))
+    assert not list(board.path.parent.glob("*.files/**/*.onnx"))
+    assert not [path for _, path, _ in hub.requests if path.endswith(".onnx")]
+    assert board.submit("A", folder=tiny_checkpoint).content_hash == with_graph.content_hash
 
 
 def member(name, **attributes):

@@ -2,15 +2,16 @@
 
 import pytest
 
+from leaderboard.entry import SCORER_VERSION
 from leaderboard.intake import checks
-from leaderboard.scoring import ranking
+from leaderboard.scoring import ranking, renewal
+from leaderboard.scoring.rule import is_answer
 from leaderboard.storage import records, store
 from leaderboard.storage.database import connect
 from leaderboard.storage.records import SHIPPED
 from solver import Solver
 from solver.checkpoint.folder import BUNDLED
 from solver.corpora import EVERYDAY_SUITE, PAPER_SUITE, load_test_set
-from solver.expression import is_right
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +28,18 @@ def test_a_new_board_ranks_every_shipped_record_without_the_data(no_public_data,
     assert all(row.rank and row.entry.label and row.entry.description for row in rows)
 
 
+def test_the_shipped_records_are_as_todays_scorer_marks_them(public_data, monkeypatch, board):
+    monkeypatch.setattr(records, "SHIPPED", SHIPPED)
+    with connect(board.path) as db:
+        records.seed(db)
+        current = store.entries(
+            db, "id not in (select entry_id from results where scorer_version < ?)", [SCORER_VERSION]
+        )
+        db.execute("update results set scorer_version = 1")
+        assert renewal.renew(db) == len(list(SHIPPED.glob("*.json.gz")))
+        assert current and [store.get(db, entry.id) for entry in current] == current
+
+
 def test_the_bundled_record_is_of_the_bundled_files(bundled_record):
     names = ["config.json", "model.safetensors", "tokenizer.json"]
     assert bundled_record.entry.content_hash == checks.content_hash(BUNDLED, names, {})
@@ -40,7 +53,7 @@ def test_the_bundled_model_answers_as_its_record_says(bundled_record, name, requ
     recorded = [bundled_record.predictions[name][problem.id].right for problem in problems]
     solutions = Solver.from_pretrained().solve_batch(problem.text for problem in problems)
     now = [
-        not isinstance(found, Exception) and is_right(found.answer, problem.answer)
+        not isinstance(found, Exception) and is_answer(found.answer, problem.answer, problem.text, name)
         for found, problem in zip(solutions, problems, strict=True)
     ]
     # Another CPU may round a near tie the other way.

@@ -1,5 +1,7 @@
 """A host that loses its disk, with the real Hub client against the stand-in."""
 
+import gzip
+
 import pytest
 
 from leaderboard import service
@@ -121,6 +123,25 @@ def test_the_app_does_not_save_over_a_hiding_that_it_has_not_seen(board, new_dis
             jobs.enqueue_again(db, board["A"].id, run_models=False)
     pull(third := Board(board.path.with_name("third.db")))
     assert third["A"].hidden
+
+
+@pytest.mark.parametrize("scored_meanwhile", [False, True])
+def test_a_deleted_entry_is_gone_from_the_hub_and_no_machine_restores_it(
+    board, new_disk, command, hub, scored_meanwhile
+):
+    board.submit_rows("Secret", answers())
+    push(board)
+    assert command("delete", "Secret", "--db", new_disk.path)[0] == 0
+    if scored_meanwhile:
+        board.work()
+    pull(board)
+    push(board)
+    pull(new_disk)
+    assert board.entries() == new_disk.entries() == []
+    [record] = (
+        gzip.decompress(data) for path, data in hub.files(REPO, "dataset").items() if "records/" in path
+    )
+    assert b"Secret" not in record and EN.encode() not in record
 
 
 def test_a_damaged_record_is_skipped_with_a_warning(board, new_disk, hub, caplog):

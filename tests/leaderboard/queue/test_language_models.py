@@ -1,6 +1,11 @@
 """Tiny real seq2seq and causal models, each taught one reply."""
 
+import io
+import json
+from fractions import Fraction
+
 import pytest
+import sentencepiece
 import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
@@ -13,9 +18,10 @@ from transformers import (
 )
 
 from leaderboard.errors import RefusedSubmission
+from leaderboard.queue import shots
 from leaderboard.queue.language_model import LanguageModel
-from solver.corpora import load_test_set
-from tests.leaderboard.boards import EN, changed_copy
+from solver.corpora import Problem, load_test_set
+from tests.leaderboard.boards import EN, ZH, changed_copy
 
 pytestmark = pytest.mark.usefixtures("jobs_here")
 
@@ -91,12 +97,108 @@ def test_a_language_model_on_the_hub_is_scored_by_the_value_of_its_output(board,
     assert entry.parameters > 1000
 
 
+def asked(*texts):
+    return [Problem("id", text, "en", Fraction(0), None, "") for text in texts]
+
+
+@pytest.mark.parametrize("prompt", ["Question: {problem}\nAnswer:", "Question：{problem}\nAnswer:"])
+def test_generation_stops_at_a_repeated_question_in_either_width_of_colon(causal, prompt):
+    [reply] = LanguageModel(causal, "Question: {problem}\nAnswer:", 8).answer(asked("short"))
+    assert (reply.output, reply.cut_short) == ("8 * 7 Question:", False)
+    model = LanguageModel(causal, prompt, 8)
+    assert {model._first_reply(f"8 Question{colon} 9") for colon in ":："} == {"8 "}
+
+
+TEMPLATE = (
+    "{% for turn in messages %}"
+    "{{ turn.content if loop.last else turn.role ~ ': ' ~ turn.content ~ ' ' }}{% endfor %}"
+)
+
+
+@pytest.fixture
+def chat(causal, tmp_path):
+    (changed_copy(causal, tmp_path / "chat") / "chat_template.jinja").write_text(TEMPLATE)
+    return tmp_path / "chat"
+
+
+@pytest.mark.parametrize(
+    ("declared", "used"),
+    [({}, True), ({"chat_template": False}, False), ({"prompt": "<|user|>{problem}<|assistant|>"}, False)],
+)
+def test_a_chat_template_is_used_unless_it_is_declined_or_in_the_prompt(board, chat, declared, used):
+    entry = board.submit(folder=chat, **declared)
+    assert (entry.chat_template, entry.max_new_tokens) == (used, 512 if used else 64)
+
+
+def test_worked_examples_are_turns_of_a_chat_or_paragraphs_of_a_prompt(chat):
+    examples = {"en": [shots.Shot("a", "2 and 3?", "5")]}
+    inputs = [
+        LanguageModel(chat, "Q: {problem}", 8, used, examples).input_for(*asked("4?"))
+        for used in (True, False)
+    ]
+    assert inputs == ["user: Q: 2 and 3? assistant: 5 Q: 4?", "Q: 2 and 3? 5\n\nQ: 4?"]
+
+
+def test_a_trial_with_shots_from_training_data_logs_its_outputs(command, board, chat, tmp_path, public_data):
+    options = [
+        "--sets",
+        ZH,
+        "--shots",
+        2,
+        "--limit",
+        3,
+        "--max-new-tokens",
+        8,
+        "--log",
+        tmp_path / "log.jsonl",
+    ]
+    status, output, errors = command("submit", chat, "--name", "LM", *options)
+    assert (status, "/3 " in output, errors.count("math23k/")) == (0, True, 2)
+    logged = list(map(json.loads, (tmp_path / "log.jsonl").read_text(encoding="utf-8").splitlines()))
+    assert {row["id"]: row["read_as"] for row in logged} == {
+        key: each.answer for key, each in board.predictions("LM")[ZH].items()
+    }
+    assert all(row["output"] for row in logged) and not list(board.path.parent.glob("*.files/logs/*"))
+
+
+def test_no_worked_example_is_a_tested_problem(public_data):
+    first, second = shots.choose("zh", 2, [])
+    assert shots.choose("zh", 1, asked(first.text + "1")) == [second]
+
+
+@pytest.mark.parametrize("with_index", [True, False])
+def test_weights_named_as_a_lone_shard_are_scored(board, causal, tmp_path, with_index):
+    shard = changed_copy(causal, tmp_path / "m") / "model.safetensors-00001-of-00001.safetensors"
+    shard.with_name("model.safetensors").rename(shard)
+    if with_index:
+        index = {"metadata": {}, "weight_map": dict.fromkeys(load_file(shard), shard.name)}
+        shard.with_name("model.safetensors.index.json").write_text(json.dumps(index))
+    board.submit("LM", folder=shard.parent, max_new_tokens=8, limit=2)
+    board.work()
+    assert [each.answer for each in board.predictions("LM")[EN].values()] == ["56", "56"]
+
+
+def test_a_model_with_only_a_sentencepiece_tokenizer_is_scored(board, tmp_path):
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(["Question: how many are 1 2 3 4 5 6 7 8 9 0? Answer:"] * 9),
+        model_writer=(pieces := io.BytesIO()),
+        **{"vocab_size": 40, "hard_vocab_limit": False, "minloglevel": 2, "num_threads": 1},
+        **{"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1},
+    )
+    sizes = {"vocab_size": 160, "d_model": 8, "d_kv": 4, "d_ff": 8, "num_layers": 1, "num_heads": 1}
+    T5ForConditionalGeneration(T5Config(**sizes, decoder_start_token_id=0)).save_pretrained(tmp_path / "m")
+    (tmp_path / "m" / "spiece.model").write_bytes(pieces.getvalue())
+    board.submit("LM", folder=tmp_path / "m", max_new_tokens=2, limit=2)
+    board.work()
+    assert (board["LM"].error, board["LM"].results[EN].score.total) == ("", 2)
+
+
 def test_a_checkpoints_own_sampling_is_ignored_and_a_long_problem_is_cut(causal, tmp_path):
     sampling = changed_copy(
         causal, tmp_path / "m", "generation_config.json", do_sample=True, temperature=50.0
     )
     model = LanguageModel(sampling, "Question: {problem}\nAnswer:", 8)
-    assert [each.answer for each in model.answer(["short", "long " * 500] * 4)] == ["56"] * 8
+    assert [each.prediction.answer for each in model.answer(asked("short", "long " * 500) * 4)] == ["56"] * 8
 
 
 def test_another_prompt_makes_another_entry(board, seq2seq):

@@ -1,24 +1,23 @@
-"""What one release wrote, the next must open. Never rewrite a file in frozen/: add one for a new format."""
+"""The database and records: migrations, locks and damage. tests/released has what earlier releases wrote."""
 
 import gzip
 import json
 import sqlite3
 from contextlib import closing
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 
-from leaderboard.entry import Prediction, Score
+from leaderboard.entry import Entry
 from leaderboard.errors import LeaderboardError
 from leaderboard.storage import database, records
 from leaderboard.storage.database import connect
 from solver.corpora import load_test_set
 from tests.leaderboard.boards import EN, Board, answers
 
-FROZEN = Path(__file__).parent / "frozen"
-RECORD = (FROZEN / "record-1.json").read_bytes()
+RECORD = gzip.decompress((Path(__file__).parents[2] / "released/leaderboard/record.json.gz").read_bytes())
 
 
 def execute(path, script):
@@ -26,48 +25,35 @@ def execute(path, script):
         connection.executescript(script)
 
 
-@pytest.fixture
-def old_board(board):
-    execute(board.path, (FROZEN / "database-1.sql").read_text(encoding="utf-8"))
-    return board
-
-
-def assert_holds_the_frozen_entry(board):
-    entry = board["Frozen 冻结"]
-    assert (entry.kind, entry.status, entry.submitter, entry.track) == (
-        "predictions",
-        "done",
-        "ann",
-        "papers",
-    )
-    assert (entry.parameters, entry.seen_sets, entry.hidden) == (1000, ["mgsm-en"], False)
-    assert entry.results[EN].score == Score(1, 2, 9.453, 90.547)
-    assert entry.results[EN].agreement.correct == 1
-    assert board.predictions(entry.name)[EN][f"{EN}/v003"] == Prediction("56", "8 × 7", True)
-    assert board.names() == [entry.name]
-
-
-def test_a_record_of_format_1_still_opens(board):
+def test_the_database_has_a_column_for_each_field_of_an_entry(board):
     with connect(board.path) as db:
-        records.absorb(db, records.decode(gzip.compress(RECORD), "frozen"))
-    assert_holds_the_frozen_entry(board)
+        columns = set(db.table("entries").columns_dict)
+    assert columns ^ {field.name for field in fields(Entry)} == {"results", "saved_revision"}
 
 
-def test_a_database_of_format_1_still_opens_and_serves_its_queue(old_board, jobs_here):
-    assert_holds_the_frozen_entry(old_board)
-    assert old_board.work() == 1
-    assert old_board["Waiting"].results[EN].score.correct == 1
-
-
-def test_a_migration_runs_once_and_older_releases_then_refuse_the_file(old_board, monkeypatch):
+def test_a_migration_runs_once_and_older_releases_then_refuse_the_file(board, monkeypatch):
+    entry = board.submit_rows("A", answers())
     with monkeypatch.context() as patch:
         patch.setattr(database, "migrations", later := deepcopy(database.migrations))
-        later(name="add_notes")(lambda db: db.table("entries").add_column("notes", str))
-        assert_holds_the_frozen_entry(old_board)
-        with connect(old_board.path) as db:
-            assert "notes" in db.table("entries").columns_dict
+        later(name="add_remarks")(lambda db: db.table("entries").add_column("remarks", str))
+        assert board.entries() == [entry]
+        with connect(board.path) as db:
+            assert "remarks" in db.table("entries").columns_dict
     with pytest.raises(LeaderboardError, match="newer version"):
-        old_board.entries()
+        board.entries()
+
+
+def test_a_locked_database_is_waited_for_aloud(board, monkeypatch):
+    monkeypatch.setattr(database, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0)
+    board.entries()
+    said = []
+    with closing(sqlite3.connect(board.path)) as other:
+        other.execute("begin immediate")
+        with pytest.raises(LeaderboardError, match="keeps the leaderboard's database locked"):
+            board.submit_rows("A", answers(), tell=said.append)
+        assert [message.code for message in said] == ["database-busy"]
+        assert board.submit_rows("A", answers(), tell=lambda message: other.rollback()).status == "queued"
 
 
 @pytest.mark.parametrize("reason", ["another program's database", "not a database"])
@@ -90,12 +76,16 @@ def changed_record(**changes):
     ("data", "reason"),
     [
         (changed_record(format_version=records.FORMAT_VERSION + 1), "newer version"),
-        (changed_record(entry=json.loads(RECORD)["entry"] | {"id": "../up"}), "not hexadecimal"),
+        (
+            changed_record(entry=json.loads(RECORD)["entry"] | {"id": "../up"}),
+            "damaged: entry.id cannot be '../up'",
+        ),
+        (changed_record(predictions={EN: {"a": ["1/0", "", True]}}), "damaged: predictions"),
         (changed_record(entry=[]), "damaged"),
         (gzip.compress(RECORD)[:-20], "damaged"),
         (b"text", "damaged"),
     ],
-    ids=["newer", "path for an id", "wrong shape", "cut short", "not gzip"],
+    ids=["newer", "path for an id", "no value", "wrong shape", "cut short", "not gzip"],
 )
 def test_a_newer_or_damaged_record_is_refused(data, reason):
     with pytest.raises(LeaderboardError, match=reason):
@@ -117,7 +107,7 @@ def test_an_exported_record_ships_as_it_was_scored_and_holds_no_problem_text(boa
 def test_a_shipped_entry_stays_hidden_and_goes_when_it_no_longer_ships(board, command):
     records.SHIPPED.mkdir()
     (first := records.SHIPPED / "a.json.gz").write_bytes(gzip.compress(RECORD))
-    command("hide", "Frozen 冻结")
+    command("hide", "Scored 已评分")
     other = json.loads(RECORD)["entry"] | {"id": "abc", "name": "Other"}
     (records.SHIPPED / "b.json.gz").write_bytes(changed_record(entry=other))
     command("show")

@@ -1,10 +1,33 @@
+import json
+import subprocess
+import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leaderboard.scoring.outputs import read_output
+from leaderboard import read_output
+
+CASES = list(
+    map(json.loads, Path(__file__).with_name("outputs.jsonl").read_text(encoding="utf-8").splitlines())
+)
+
+
+@pytest.mark.parametrize("kind", dict.fromkeys(case["kind"] for case in CASES))
+def test_each_kind_of_output_is_read_as_a_careful_marker_would(kind):
+    """The outputs and their values are model-written."""
+    wanted = {case["output"]: case["value"] for case in CASES if case["kind"] == kind}
+    assert {output: read_output(output).answer for output in wanted} == {
+        output: str(Fraction(value)) if value else "" for output, value in wanted.items()
+    }
+
+
+def test_importing_the_package_imports_none_of_the_reader():
+    script = "import sys, leaderboard; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"solver", "pydantic"} & set(loaded.split())
 
 
 @pytest.mark.parametrize(
@@ -33,9 +56,9 @@ from leaderboard.scoring.outputs import read_output
         (r"\boxed{25\%}", "1/4"),
         (r"\boxed{1{,}200}", "1200"),
         ("3, 4, 5", "5"),
-        ("8 * 7 +", "56"),
+        ("8 * 7 +", ""),
         ("", ""),
-        ("seven", ""),
+        ("seven", "7"),
         ("1/0", ""),
         ("9^9^9", ""),
     ],
@@ -49,7 +72,18 @@ def test_an_expression_is_kept_for_its_tree_and_a_bare_number_is_not():
     assert read_output("34").expression == ""
 
 
-@given(st.text("0123456789 .,+-−*/^%()[]=x#答案是٣²½", max_size=60))
+PIECES = [
+    *"0123456789 .,+-−*/^%()[]{}=x#:≈e\n答案是万٣²½",
+    r"\boxed{",
+    r"\frac",
+    "answer is",
+    " or ",
+    "Check:",
+    "<think>",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_output_gives_an_exact_value_or_none(output):
     answer = read_output(output).answer
     assert answer == "" or str(Fraction(answer)) == answer
