@@ -1,13 +1,12 @@
 """Which reader a file needs, judged by its content first and its name second."""
 
 import io
-import re
 import sys
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from solver.tables.office import damaged, expands_too_far, read_word, read_workbook
-from solver.tables.records import MEGABYTE, Document, Grid, ReadOptions, RefusedFile, too_many_cells
+from solver.tables.records import DEBRIS, MEGABYTE, Document, Grid, ReadOptions, RefusedFile, too_many_cells
 
 _EXPANSION = 3  # an archive may unpack to this many times the limit on a file's size
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]
@@ -21,8 +20,6 @@ _OTHER_FORMATS = {
     b"<!DOCTYPE": "HTML",
     b"<html": "HTML",
 }
-# Padding, Ctrl-Z, the marks of files joined end to end, colour codes (they hold digits) and code fences.
-_DEBRIS = re.compile(r"[\x00\x1a\ufeff]++|\x1b\[[\d;]*+m|```\w*+ *+$", re.M)
 
 
 def read_file(path: Path, options: ReadOptions) -> str | list[Grid] | Document:
@@ -49,7 +46,7 @@ def read_file(path: Path, options: ReadOptions) -> str | list[Grid] | Document:
         return read_workbook(content, options)
     if sum(map(content.count, b"\n\r\t,;|:[{\x00")) > options.max_cells:
         raise too_many_cells(options.max_cells)
-    return _DEBRIS.sub("", _decoded(content, options.encoding).replace("\r\n", "\n").replace("\r", "\n"))
+    return DEBRIS.sub("", _decoded(content, options.encoding).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _is_word(content: bytes, options: ReadOptions) -> bool:

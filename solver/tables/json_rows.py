@@ -10,6 +10,7 @@ from typing import Any
 from solver.errors import Message
 from solver.tables.delimited import first_lines
 from solver.tables.records import (
+    DEBRIS,
     MAX_COLUMNS,
     Grid,
     ReadOptions,
@@ -123,7 +124,7 @@ def _not_an_object(text: str) -> Message:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return value.replace("\ufeff", "").replace("\x00", "").strip()
+        return DEBRIS.sub("", value).strip()
     if type(value) is int:
         return TypedCell.of(str(value), value)
     if value is None or (isinstance(value, float) and math.isnan(value)):  # NaN is pandas' empty cell

@@ -27,7 +27,7 @@ from solver.tables.records import (
 )
 
 _PROGRAM = Path(__file__).with_name("unpack") / "main.py"
-_BYTES_A_SECOND = 10 * MEGABYTE  # of the limit on a file's size; each such step also allows 100 MB of memory
+_BYTES_A_SECOND = 10 * MEGABYTE  # of the limit on a file's size; each such step also allows 80 MB of memory
 
 
 def read_word(content: bytes, options: ReadOptions) -> Document:
@@ -56,7 +56,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> list[Grid]:
 
 def _unpacked(kind: str, content: bytes, options: ReadOptions) -> Any:
     seconds = max(2, options.max_bytes // _BYTES_A_SECOND)
-    limits = (seconds, seconds * 100 * MEGABYTE, seconds * _BYTES_A_SECOND)
+    limits = (seconds, seconds * 80 * MEGABYTE, seconds * _BYTES_A_SECOND)
     command = [sys.executable, str(_PROGRAM), kind, *map(str, limits), json.dumps(options.sheet)]
     ended = subprocess.run(command, input=content, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     if ended.returncode == 1:

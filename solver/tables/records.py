@@ -1,5 +1,6 @@
 """What the readers of all formats share: options, limits, raw records and the refusal."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ MEGABYTE = 1024 * 1024
 MAX_COLUMNS = 256
 SAMPLE_ROWS = 50  # how far down a header is looked for, and how many rows a guess rests on
 DAMAGE = "\ufffd"  # stands for bytes that could not be decoded; the row that holds it gets an error
+# Padding, Ctrl-Z, the marks of files joined end to end, colour codes (they hold digits) and code fences.
+DEBRIS = re.compile(r"[\x00\x1a\ufeff]++|\x1b\[[\d;]*+m|```\w*+ *+$", re.M)
 LAYOUTS = ("lines", "numbered", "paragraphs")
 
 

@@ -1,3 +1,4 @@
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -65,3 +66,15 @@ def test_two_sheets_of_problems_need_a_choice(tmp_path):
 def test_a_workbook_is_known_by_its_content(tmp_path):
     path = save_workbook(tmp_path, workbook(Week=[HEADER, *ROWS])).rename(tmp_path / "sheet.csv")
     assert column(path) == PROBLEMS
+
+
+def test_an_open_document_sheet(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in [HEADER, *ROWS]
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Week">{rows}</table:table>')
+    assert (column(tmp_path / "a.ods"), column(tmp_path / "a.ods", "answer")) == (PROBLEMS, ANSWERS)

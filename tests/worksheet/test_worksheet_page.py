@@ -76,7 +76,10 @@ def test_rows_that_need_a_look_come_first_and_every_row_can_be_reached(app_page,
     expect(rows).to_have_count(1)
 
     app_page.locator("#worksheet-tab").get_by_label("CSV", exact=True).check()
-    expect(app_page.locator("a#worksheet-download")).to_have_attribute("href", re.compile(r"\.csv$"))
+    expect(app_page.locator("#worksheet-actions a[download$='.csv']")).to_be_attached()
+    with app_page.expect_download() as download:
+        app_page.locator("#worksheet-download").click()
+    assert len(download.value.path().read_text(encoding="utf-8-sig").splitlines()) == 132
 
 
 def test_a_file_cancelled_while_it_waits_gives_way_to_the_next(browser, served_app, app_page, tmp_path):

@@ -8,7 +8,7 @@ from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import key_heading
 from solver.worksheet.structure.lines import split_label
 
-LABEL_CELL = re.compile(r"\**(?i:q|no\.?|第|#)? ?[(（]?(\d{1,5}[a-h]?|[①-⑳])[)）.、题]?\**")
+LABEL_CELL = re.compile(r"\**(?i:q|no\.?|第|#)? ?[(（]?(\d{1,5}[a-h]?|[①-⑳])(?:\.0)?[)）.、题]?\**")
 
 
 def row_lines(records: Sequence[Record]) -> Iterator[tuple[int, str]]:

@@ -178,7 +178,7 @@ def _is_working(item: Item, line: Line, following: Line | None, needs_story: boo
         return False
     if re.search(BLANK, text):  # a frame to fill in, such as □○□=□（只）
         return not prose.amounts(text) and not prose.speaks_of_the_sheet(text)
-    if is_worked(text) or _CONCLUSION.match(text):
+    if (is_worked(text) and not prose.asks(text)) or _CONCLUSION.match(text):
         return True
     if line.after_gap or prose.is_sum(text):
         is_carried_on = bool(following and following.text.startswith(("=", "＝")))
