@@ -14,10 +14,10 @@ from solver.worksheet.structure.working import answer_in, is_marked, split_marke
 
 _KEY = re.compile(
     r"[^?？。]{0,40}?(?P<name>\banswer ?(?:key|sheet)|\bmark(?:ing)? scheme|\b(?:answers|solutions|key)\b"
-    r"|[参參]考答案|答案|[参參]考解答|(?:^|(?<=【))(?:解答|解析))"
+    r"|[参參]考答案|答 *案|[参參]考解答|(?:^|(?<=【))(?:解答|解析))"
     r"(?:[与及和].{2,6}?|解析|如下|页| (?:and|&|to|for) [\w -]{1,25})?"
     r"[-=*—\s】\]]*+(?:[(（][^()（）]{0,30}[)）][-=*—\s]*+)?"
-    r"(?:[:：]\s*+(?P<rest>.*)|(?P<numbered>[(（]?1[.、)）].*)|$)",
+    r"(?:[:：]\s*+(?P<rest>.*)|(?<=- )[a-z].{,40}$|(?P<numbered>[(（]?1[.、)）].*)|$)",
     re.I,
 )
 _NOT_A_TITLE = re.compile(
@@ -32,6 +32,7 @@ _NEXT_ENTRY = {
     "bracketed": re.compile(r"[(（](\d{1,4})[)）]"),
     "circled": re.compile("([①-⑳⑴-⒛])"),
 }
+_NAMED_ENTRY = re.compile(r"(?:answer|ans\.?|答案) ?(?:to )?[Qq#]?(\d{1,4}) ?[:：] ?(?=\S)", re.I)
 _LETTERS = re.compile(r"(\d+) ?[-~～–—] ?\d+[:：.]? ?([A-E][A-E ,]+)")
 _PART = re.compile(r"[(（]\w{1,2}[)）]|\b[a-h]\)|[①-⑳]")
 _LIST = re.compile(r"[;；，、]\s*|, |\s{2,}|\t")
@@ -56,7 +57,8 @@ def key_heading(text: str) -> str | None:
     match = _KEY.fullmatch(text) if re.search("(?i)answer|solution|key|scheme|答|解析", text[:60]) else None
     if not match or _NOT_A_TITLE.search(text[: match.start("name")]):
         return None
-    return match["rest"] or match["numbered"] or ""
+    rest = match["rest"] or match["numbered"] or ""
+    return rest.rstrip(")）") if text.startswith(("(", "（")) else rest
 
 
 def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
@@ -72,7 +74,9 @@ def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
         if in_key and line.text[:15] not in openings and _begins_problem(line, following):
             entries += read_entries(key)
             key, in_key, unanswered = [], False, 0
-        if not in_key and (rest := _key_start(line, following, unanswered)) is not None:
+        if named := _NAMED_ENTRY.match(line.written):
+            entries.append(Entry(line.number, named[1], "", [line.written[named.end() :]]))
+        elif not in_key and (rest := _key_start(line, following, unanswered)) is not None:
             in_key = True
             key += [Line(line.number, rest, *split_label(rest))] if rest else []
         elif in_key or (line.label and line.label.text in numbers and _is_bare_entry(line, following)):

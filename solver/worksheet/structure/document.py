@@ -35,7 +35,8 @@ def _sorted_out(items: Sequence[Item], layout: str | None) -> tuple[list[Item], 
     first, last = (whole[0], whole[-1]) if whole else (0, len(items))
     is_numbered = 2 * sum(bool(items[place].number) for place in whole) > len(whole)
     begins_at_one = bool(whole) and items[first].number.partition("(")[0] == "1"
-    problems, others = [], []
+    problems: list[Item] = []
+    others: list[Item] = []
     shared = ""  # a story that the numbered questions below it ask about
     for place, (item, following) in enumerate(zip_longest(items, items[1:])):
         text = item.text
@@ -51,7 +52,9 @@ def _sorted_out(items: Sequence[Item], layout: str | None) -> tuple[list[Item], 
             shared = text
             continue
         else:
-            is_story = item.amounts > 1 and prose.is_told(text)
+            is_story = (
+                item.amounts > 1 and prose.is_told(text) and (first < place < last or text[-1] in ".。")
+            )
             is_among = first <= place <= last and item.amounts != 1 and not text.endswith(("!", "！"))
             keep = is_story or (not is_numbered and (is_among or layout in ("lines", "rows")))
         if shared and keep and _lacks_story(item, shared):

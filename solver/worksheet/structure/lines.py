@@ -47,7 +47,7 @@ _LABEL = re.compile(
     r"|(?P<plain>\d{1,5})(?: ?[.．:：](?![\d.]| \d+ ?[=＝])|、(?!\d+、)|[.．](?=\d+\.\d)| [-–—] (?=[A-Z]))"
     r"|(?P<doubtful>\d{1,4})(?:[.．](?=\d)|[，,] ?(?=[A-Z\u3400-\u9fff])"
     r"|\t|\s++(?=[A-Z\u3400-\u9fff])|  ++(?=[\d(]))"
-    r"|(?P<unnumbered>(?i:q|question|problem)|题目|问题?) ?[:：]"
+    r"|(?P<unnumbered>(?i:q|question|problem|example)|例题?|题目|问题?) ?[:：]"
 )
 _MAY_BE_MARKUP = re.compile(r"[*`<&]|^[>#_]|\]\(")
 _BULLET_OR_LINK = re.compile(

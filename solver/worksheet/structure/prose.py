@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import islice
 
-BLANK = r"(?:[_＿]{2,}+|[(（] *+[)）]|[□○〇☐]|\[ \])"
+BLANK = r"(?:(?<![_＿])[_＿]{2,}+|[(（] *+[)）]|[□○〇☐]|\[ \])"
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _AMOUNT = re.compile(
@@ -34,7 +34,7 @@ _UNKNOWN = re.compile(r"[abcmnyz]|(?<![\d)] )(?<![\d)])x|x(?! ?[\d(])", re.I)
 _TO_FILL = re.compile(rf"{BLANK}|[?？]")
 _CONVERSION = re.compile(rf"\d.{{0,12}}[=＝].{{0,12}}{BLANK}|{BLANK}.{{0,12}}[=＝] ?\d")
 _FIELD = re.compile(
-    r"(?:^|[ _＿\t])(?:(?:\w+(?:['’]s)? )?(?:name|signature|score)|date|class|teacher"
+    r"(?:^|[ _＿\t])(?:(?:[a-z]{1,12}(?:['’]s)? )?(?:name|signature|score)|date|class|teacher"
     r"|total|marks?|grade|time(?: taken)?)"
     r" ?(?:[:：]|[_＿]{2})"
     r"|(?:姓 ?名|班 ?级|学 ?号|得 ?分|日 ?期|成 ?绩|签[名字]|用时|评价|等级|座号"
@@ -48,7 +48,7 @@ _OWN_NUMBER = re.compile(
     r"|level|set|sheet|worksheet|room"
     r"|homework|test|quiz|paper|exercises?|questions?|problems?|q"
     r"|out of) ?#?\d[-–\d.]*+(?: ?(?:to|and|&|-) ?q?\d+)?"
-    r"|\b(?:\d++|two|three|four|five|six|ten|twenty)(?:st|nd|rd|th)?[- ]?(?:\w+ )?"
+    r"|\b(?:\d++|two|three|four|five|six|ten|twenty)(?:st|nd|rd|th)?[- ]?(?:[a-z]{1,12} )?"
     r"(?:problems?|questions?|sums|marks?|points?|pts|min|hours?|decimal|d\.?p|digits?"
     r"|steps?|grade|stars?|parts|sections)"
     r"|\d++(?:st|nd|rd|th)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+(?:,? \d{4})?"
@@ -63,7 +63,7 @@ _ABOUT_THE_SHEET = re.compile(
     r"^(?:part|section|unit|week|grade|year|page|class|lesson|chapter|term|topic|level"
     r"|note|tip|due|total|time|you|now|good|hi|hello|welcome|thanks?"
     r"|well done|great|end of|dear|no calc)\b"
-    r"|\b(?:worksheet|homework|exercises?|problems?|questions?|quiz|test|exam|practice"
+    r"|\b(?:worksheet|workbook|homework|exercises?|problems?|questions?|quiz|test|exam|practice"
     r"|review|revision|your|answers"
     r"|instructions?|directions|calculators?|marks?|points|allowed|bonus|challenge"
     r"|extension|maths?|mathematics"
@@ -77,6 +77,14 @@ _ABOUT_THE_SHEET = re.compile(
     r"|下[列面]|得数|挑战|解方程|祝你|命题|出题",
     re.I,
 )
+_ANNOUNCED = re.compile(
+    r"[(（【]?(?:(?:instructions?|directions|remember|reminder|note|tip|n\.?b\.?|objective|goal|rules?)"
+    r"|(?:答题)?要求|注意(?:事项)?|(?:温馨|友情)?提[示醒]|说明) ?[:：】]|remember\b",
+    re.I,
+)
+_DARES = re.compile(
+    r"\byou (?:get right|finish|solve|complete|answer|beat)\b|你能.{0,8}(?:[做答]对|完成|解决)", re.I
+)
 _COMMAND = re.compile(
     r"(?:please|read|show|use|check|do|don['’]t|try|complete|answer|hand|turn|return|circle|choose|attempt"
     r"|finish|write|solve|work|calculate|fill|give|round|make sure|be sure|take|bring|keep|stop|look|think"
@@ -89,8 +97,9 @@ _ADDRESSED = re.compile(
     re.I,
 )
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(?:these|the following|below|your (?:own|answers|work\w*)|the (?:answers|next|last)"
-    r"|this (?:sheet|page))\b|下[列面]|以下",
+    r"\b(?:these|the following|below|problems?|questions?|each of|"
+    r"your (?:own|answers|work\w*)|the (?:answers|next|last)"
+    r"|this (?:sheet|page))\b|下[列面]|以下|各题|道题",
     re.I,
 )
 _CUT_OFF = re.compile(r"(?:\b(?:and|of|an?|the|to|for|with|by|at|than|is|are|has)|[,，、和有是了比的])$")
@@ -158,10 +167,11 @@ def asks(text: str) -> bool:
         return bool(_TASK.search(text)) and not (is_heading(text) or (is_worked(text) and "π" not in text))
     if re.fullmatch(r"[A-Z][^\d?]{0,25}\? .+", text) and not _QUESTION.search(re.sub("[?？]", "", text)):
         return False  # "Finished early? Check all 3."
-    if text.endswith(("?", "？", ".", "。")) or is_told(text):
-        is_rhetorical = _TO_THE_PUPIL.search(text) and speaks_of_the_sheet(text) and not is_told(text)
+    if text.endswith(("?", "？", ".", "。")) or is_told(text) or len(text) > 45:
+        is_rhetorical = bool(_TO_THE_PUPIL.search(text)) and speaks_of_the_sheet(text) and not is_told(text)
+        is_rhetorical = is_rhetorical or bool(_DARES.search(text))
     else:  # a title, such as "How many more? Week 3"
-        is_rhetorical = speaks_of_the_sheet(text) or re.search(r"(?i)week|unit|lesson|[(（]\w[)）]$", text)
+        is_rhetorical = speaks_of_the_sheet(text) or bool(re.search(r"(?i)week|unit|[(（]\w[)）]$", text))
     return len(text) > 1 and not (is_rhetorical and not _has_amounts_of_its_own(text))
 
 
@@ -233,23 +243,20 @@ def is_heading(text: str) -> bool:
         return False
     if _QUESTION.search(text):
         return not asks(text)
-    if _FIELD.search(text) and not _SENTENCE_MARK.search(text):
+    is_prose, has_field = bool(_SENTENCE_MARK.search(text)), bool(_FIELD.search(text))
+    if _ANNOUNCED.match(text) or (has_field and not (is_prose and _has_amounts_of_its_own(text))):
         return True
-    if re.search(BLANK, text) and is_told(text) and amounts(text) > 1 and not _FIELD.search(text):
+    if re.search(BLANK, text) and is_told(text) and amounts(text) > 1 and not has_field:
         return False
-    if (
-        _POINTS_ELSEWHERE.search(text)
-        and amounts(_OWN_NUMBER.sub("", text)) < 2
-        and not re.search(r"[:：].*\d", text)
-    ):
-        return True
+    said = re.split(r"(?i)\be\.g\.|\bfor example|例如|如[:：]", text)[0]
+    if _POINTS_ELSEWHERE.search(said) and amounts(_OWN_NUMBER.sub("", said)) < 2:
+        return not re.search(r"[:：].*\d ?[-+×÷/]", said)
     if is_command(text) or _ABOUT_THE_SHEET.search(text):
-        return not _has_amounts_of_its_own(text) or (
-            not _SENTENCE_MARK.search(text) and not _TASK.search(text) and len(text) < 60
+        return not _has_amounts_of_its_own(said) or (
+            not is_prose and not _TASK.search(text) and len(text) < 60
         )
     is_short = len(text.split()) <= 6 and len(_CHINESE.findall(text)) <= 12 and not text[:1].islower()
-    is_bare = not _SENTENCE_MARK.search(text.rstrip("!！")) and not _has_amounts_of_its_own(text)
-    return is_short and is_bare
+    return is_short and not _SENTENCE_MARK.search(text.rstrip("!！")) and not _has_amounts_of_its_own(text)
 
 
 def _has_amounts_of_its_own(text: str) -> bool:

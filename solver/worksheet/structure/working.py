@@ -16,7 +16,7 @@ _WORKING = (
     r"|check|options|choices"
     r"|(?:choose|circle|select|tick)[a-z ]{0,25}\.?|step ?\d"
     r"|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
-    r"|过程|检验|选项|[方解]法.)"
+    r"|过程|单位|检验|选项|[方解]法.)"
 )
 _ANSWER_LINE = re.compile(
     rf"[(（]?(?:{_ANSWER} ?(?:[:：=]|is\b|[-–] |是|为|(?=[\d_$])|$)|[【\[]{_ANSWER}[】\]][:：]?"
@@ -34,8 +34,10 @@ _MARKER = re.compile(
 _ASIDE = re.compile(
     r"[(（【]?(?:hint|check|options|choices|choose|circle|select|tick|提示|检验|选项|点评)", re.I
 )
-_CONCLUSION = re.compile(r"(?:so(?! far)|therefore|thus|hence)\b|所以|因此|故|即|∴|[=＝]", re.I)
-_VALUE = r"[$£]?\d[\d.,/%]*+ ?[^\W\d]{0,8}"
+_CONCLUSION = re.compile(
+    r"(?:so(?! far)|therefore|thus|hence)\b|所以|因此|故(?![事宫乡])|即(?!将)|∴|[=＝]", re.I
+)
+_VALUE = r"[-−]?[$£]?\d[\d.,/%]*+ ?[^\W\d]{0,8}"
 _FILLED_IN = re.compile(
     rf"(?<=[?？]) *+[(（\[]? ?([A-E]|{_VALUE}|[\d(][^?？=＝]{{2,40}}[=＝][^?？]{{1,40}}?) ?[)）\]]?$"
 )
@@ -178,7 +180,7 @@ def _is_working(item: Item, line: Line, following: Line | None, needs_story: boo
         return False
     if re.search(BLANK, text):  # a frame to fill in, such as □○□=□（只）
         return not prose.amounts(text) and not prose.speaks_of_the_sheet(text)
-    if (is_worked(text) and not prose.asks(text)) or _CONCLUSION.match(text):
+    if (is_worked(text) and not (prose.asks(text) or prose.is_command(text))) or _CONCLUSION.match(text):
         return True
     if line.after_gap or prose.is_sum(text):
         is_carried_on = bool(following and following.text.startswith(("=", "＝")))
@@ -208,7 +210,9 @@ def chosen_option(answer: str, options: dict[str, str]) -> str:
 def answer_in(working: Sequence[str]) -> str:
     """The stated answer or, failing that, the working's last result. A blank to fill in is none."""
     lines = [
-        re.sub(r"[_＿]+ ?(\d[\d.,/]*) ?[_＿]+", r"\1 ", line) for line in working if not _ASIDE.match(line)
+        re.sub(r"(?<![_＿])[_＿]++ ?(\d[\d.,/]*+) ?[_＿]+", r"\1 ", line)
+        for line in working
+        if not _ASIDE.match(line)
     ]
     lines = [line for line in lines if not re.search(BLANK, line)]
     stated = [_without_mark(line) for line in lines if _ANSWER_LINE.match(line)]
