@@ -17,7 +17,7 @@ _CARRIAGE_RETURN = re.compile(r"\r(?=\n)")
 _LOOSE_SPACE = re.compile(r"\A\s+|\s{2,}|\s\Z")
 # A Chinese keyboard types 。 for the decimal point.
 _IDEOGRAPHIC_POINT = re.compile(
-    rf"。(?<=\d。)(?<!:\d。)(?<!:\d\d。)(?:(?=\d{{1,3}} ?(?:{UNIT}|[%万亿折]))|(?<=\D0。)(?=\d))"
+    rf"。(?<=\d。)(?<![:/.]\d。)(?<![:/.]\d\d。)(?:(?=\d{{1,3}} ?(?:{UNIT}|[%万亿折]))|(?<=\D0。)(?=\d))"
 )
 
 
