@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 CHUNK = 1024  # problems encoded and sorted by length at a time
 MAX_UNKNOWN_SHARE = 0.2
+MAX_PIECES = MAX_CHARACTERS + 200  # that the model reads for one text, over all its questions, with prompts
 
 NO_ANSWER = Message(
     "no_answer",
@@ -47,6 +48,11 @@ TOO_MANY_QUESTIONS = Message(
     "too_many_questions",
     f"The problem has more than {MAX_QUESTIONS} questions. Ask fewer at a time, or use a worksheet.",
     f"题目超过了 {MAX_QUESTIONS} 问。请分几次问，或者使用批量求解。",
+)
+TOO_MUCH_TO_READ = Message(
+    "too_much_to_read",
+    "The model cannot read this much at once. Shorten the problem, or ask fewer questions at a time.",
+    "内容太多，模型一次读不完。请缩短题目，或者分几次问。",
 )
 
 
@@ -152,7 +158,7 @@ class Solver:
         try:
             if model_only or not isinstance(text, str) or len(text) > MAX_CHARACTERS:
                 reading = self._inputs.read(text)  # which refuses what is no text, or too long
-                return [self._for_model(split_questions(text)[-1], reading, reading)]
+                return [self._for_model(split_questions(text)[-1], reading, reading, MAX_PIECES)]
             if exact := solve_exactly(text):
                 return exact_parts(exact, text)
             return self._plan_questions(text)
@@ -171,21 +177,30 @@ class Solver:
             raise RefusedProblem(kind or error.message) from None
 
         steps: list[_ForModel | Part] = []
+        room = MAX_PIECES  # each question is read with the whole story
         for question in questions:
             try:
+                if not room:
+                    raise RefusedProblem(TOO_MUCH_TO_READ)
                 if len(questions) > 1 and (exact := solve_exactly(question.problem.text)):
                     steps += exact_parts(exact, text)
                     continue
                 reading = self._inputs.read(question.problem.text) if len(questions) > 1 else whole
                 if reason := reason_to_decline(question, reading):
                     raise RefusedProblem(reason)
-                steps.append(self._for_model(question, with_own_warning(reading, question), whole))
+                steps.append(
+                    step := self._for_model(question, with_own_warning(reading, question), whole, room)
+                )
+                room -= len(step.encoded.piece_ids)
             except RefusedProblem as error:
+                room = 0 if error.message is TOO_MUCH_TO_READ else room
                 steps.append(Declined(question.words, error.message))
         return steps
 
-    def _for_model(self, question: Question, reading: Reading, whole: Reading) -> _ForModel:
+    def _for_model(self, question: Question, reading: Reading, whole: Reading, room: int) -> _ForModel:
         encoded = self._inputs.encode(reading)
+        if len(encoded.piece_ids) > room:
+            raise RefusedProblem(TOO_MUCH_TO_READ)
         if (encoded.piece_ids == self._inputs.unknown).mean() > MAX_UNKNOWN_SHARE:
             reading = dataclasses.replace(reading, warnings=(*reading.warnings, UNKNOWN_WORDS))
         return _ForModel(question, reading, encoded, whole)

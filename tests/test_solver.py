@@ -113,3 +113,15 @@ def test_the_model_alone_answers_any_text_as_one_question(solver):
 def test_too_many_questions_are_refused(solver):
     with pytest.raises(SolverError, match="more than 12 questions"):
         solver.solve("Ann has 3 pens and 4 pads. " + "How many has she? " * 13)
+
+
+def test_questions_past_what_the_model_reads_at_once_are_declined_and_the_first_answered(solver):
+    story = "小明有12个苹果，吃了5个。" + "他又走到那里看，" * 140
+    solution = solver.solve(story + "还剩多少个？原来有多少个？吃了多少个？一共多少个？")
+    assert len(solution.parts) == 2
+    assert [warning.code for warning in solution.warnings].count("too_much_to_read") == 2
+
+
+def test_a_text_that_the_tokenizer_expands_past_the_limit_is_refused(solver):
+    with pytest.raises(SolverError, match="cannot read this much"):
+        solver.solve("小明有12个苹果，吃了5个。" + "㍿㈱" * 950 + "还剩多少个？")

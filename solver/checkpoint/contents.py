@@ -37,9 +37,15 @@ def read_weights(folder: Path) -> dict[str, np.ndarray]:
         weights = load_file(path)
     except (SafetensorError, OSError, TypeError, AttributeError) as error:  # the last two: a type NumPy lacks
         raise damaged(path, f"cannot be read: {error}") from error
-    if not all(np.isfinite(array).all() for array in weights.values() if array.dtype.kind == "f"):
+    if not all(map(_is_finite, weights.values())):
         raise damaged(path, "holds weights that are not numbers")
     return weights
+
+
+def _is_finite(array: np.ndarray) -> bool:
+    if array.dtype == np.float16:  # by the exponent's bits, as NumPy is slow on halves
+        return bool((array.view(np.uint16) & 0x7C00 != 0x7C00).all())
+    return array.dtype.kind != "f" or bool(np.isfinite(array).all())
 
 
 def check_shapes(path: Path, found: Mapping[str, object], expected: Mapping[str, object]) -> None:

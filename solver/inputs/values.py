@@ -65,7 +65,24 @@ def apply(operator: str, left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def step_classes(values: np.ndarray, largest: np.ndarray, operators: Sequence[str]) -> np.ndarray:
     """[n, slots], [n] -> [n, operators, left slot, right slot]. An empty slot holds NaN."""
-    left, right = values[:, :, None], values[:, None, :]
+    in_order = np.tri(values.shape[1], dtype=bool).T
+    return _classes(values[:, :, None], values[:, None, :], in_order, largest, operators)
+
+
+def classes_with(
+    newest: np.ndarray, values: np.ndarray, largest: np.ndarray, operators: Sequence[str]
+) -> np.ndarray:
+    """[n, operators, 2, slots]: the column and the row that each last filled slot adds to `step_classes`."""
+    pairs = np.empty((len(values), 2, values.shape[1]))
+    pairs[:, 0], pairs[:, 1] = values, values[np.arange(len(values)), newest, None]
+    in_order = np.ones(pairs.shape, bool)
+    in_order[:, 1] = np.arange(values.shape[1]) == newest[:, None]
+    return _classes(pairs, pairs[:, ::-1], in_order, largest, operators)
+
+
+def _classes(
+    left: np.ndarray, right: np.ndarray, in_order: np.ndarray, largest: np.ndarray, operators: Sequence[str]
+) -> np.ndarray:
     judges = list(dict.fromkeys(_JUDGED_BY.get(name, name) for name in operators))
     with np.errstate(all="ignore"):
         results = np.stack([apply(name, left, right) for name in judges], 1)
@@ -84,7 +101,7 @@ def step_classes(values: np.ndarray, largest: np.ndarray, operators: Sequence[st
     by_operator = classes[:, [judges.index(_JUDGED_BY.get(name, name)) for name in operators]]
     for place, name in enumerate(operators):
         if OPERATORS[name].commutes:  # one order stands for both
-            by_operator[:, place] *= np.tri(values.shape[1], dtype=bool).T
+            by_operator[:, place] *= in_order
         if name in ("floor", "ceil"):  # where nothing is left over, plain division serves
             by_operator[:, place] *= ~_is_whole(results[:, judges.index("/")])
     return by_operator

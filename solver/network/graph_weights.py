@@ -12,10 +12,10 @@ from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
 
 from solver.checkpoint.contents import SCALE
 
+_REARRANGING = ("Transpose", "Slice", "Concat", "Unsqueeze")
 _CONSTANTS = {
     "last_axis": np.array([-1]),
     "byte_step": np.array(1 / 127, np.float32),
-    "least_step": np.array(1e-12, np.float32),
     "byte_zero": np.array(128, np.uint8),
 }
 
@@ -49,8 +49,9 @@ class _Rewriter:
     def __init__(self, stored: Mapping[str, np.ndarray]) -> None:
         self.stored = stored
         self.nodes: list[NodeProto] = []
-        self.transposes: dict[str, str] = {}  # of the int8 matrices
+        self.sources: dict[str, str] = {}  # the weight of each value that only rearranges one
         self.rounded: dict[str, tuple[str, str]] = {}
+        self.zeros = ""  # one for each word piece
 
     def add(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
         output = output or f"added_{len(self.nodes)}"
@@ -58,17 +59,24 @@ class _Rewriter:
         return output
 
     def rewrite(self, node: NodeProto) -> None:
-        first = node.input[0] if node.input else ""
-        if node.op_type == "Transpose" and first + SCALE in self.stored:
-            self.transposes[node.output[0]] = first
-        if node.op_type == "MatMul" and node.input[1] in self.transposes:
-            self._multiply(first, self.transposes[node.input[1]], node.output[0])
+        first, second = (*node.input, "", "")[:2]
+        if node.op_type in _REARRANGING and (first in self.stored or first in self.sources):
+            self.sources[node.output[0]] = self.sources.get(first, first)
+        if node.op_type == "LSTM":
+            node.input[1:3] = [self._gates(self.sources[name]) for name in node.input[1:3]]
+        if node.op_type == "MatMul" and self.sources.get(second, "") + SCALE in self.stored:
+            self._multiply(first, self.sources[second], node.output[0])
         elif node.op_type == "Gather" and first in self.stored:
-            self.add("Identity", self._floats(first, rows=node.input[1]), output=node.output[0])
+            self.add("Identity", self._floats(first, rows=second), output=node.output[0])
         else:
             node.input[:] = [self._floats(name) if name in self.stored else name for name in node.input]
             node.ClearField("name")
             self.nodes.append(node)
+
+    def _gates(self, weight: str) -> str:
+        """In ONNX's order. The tracer's five copies for this would be a third of the time to load."""
+        order = np.arange(len(self.stored[weight])).reshape(4, -1)[[0, 3, 1, 2]].reshape(1, -1)
+        return self._floats(weight, rows=self.add("Constant", value=numpy_helper.from_array(order)))
 
     def _floats(self, weight: str, rows: str = "") -> str:
         def part(name: str) -> str:
@@ -82,10 +90,11 @@ class _Rewriter:
     def _multiply(self, x: str, matrix: str, output: str) -> None:
         if x not in self.rounded:
             peaks = self.add("ReduceMax", self.add("Abs", x), "last_axis")
-            steps = self.add("Add", self.add("Mul", peaks, "byte_step"), "least_step")
-            zeros = self.add("Expand", "byte_zero", self.add("Shape", steps))
+            steps = self.add("Mul", peaks, "byte_step")
+            self.zeros = self.zeros or self.add("Expand", "byte_zero", self.add("Shape", steps))
             width = self.stored[matrix].shape[1]
-            self.rounded[x] = self.add("QuantizeLinear", x, steps, zeros, axis=-1, block_size=width), steps
+            as_bytes = self.add("QuantizeLinear", x, steps, self.zeros, axis=-1, block_size=width)
+            self.rounded[x] = as_bytes, steps
         as_bytes, steps = self.rounded[x]
         columns, scales = self.add("Transpose", matrix), self.add("Squeeze", matrix + SCALE, "last_axis")
         operands = as_bytes, columns, steps, scales, "byte_zero"

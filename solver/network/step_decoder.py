@@ -44,11 +44,12 @@ class _Attention(nn.Module):
         self.query, self.out = linear(size, size, gain=0.5), linear(size, size, gain=0.5)
 
     def forward(self, goal: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-        keys, values = (unflattened(x, ATTENTION_HEADS, -1) for x in (keys, values))  # [n, items, heads, d]
-        query = unflattened(self.query(self.norm(goal)), 1, ATTENTION_HEADS, -1) / keys.shape[-1] ** 0.5
-        weights = (query * keys).sum(-1).masked_fill(~mask[..., None], -torch.inf).softmax(1)
-        read = (weights[..., None] * values).sum(1)
-        return goal + self.dropout(self.out(read.flatten(1)))
+        """Each head's query is zero outside its own columns, so the keys and values are never copied."""
+        width = self.query.out_features // ATTENTION_HEADS
+        columns = torch.eye(ATTENTION_HEADS).repeat_interleave(width, 1).to(keys)  # [heads, hidden]
+        queries = self.query(self.norm(goal))[:, None] * (columns / width**0.5)
+        weights = (queries @ keys.transpose(1, 2)).masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+        return goal + self.dropout(self.out((weights @ values * columns).sum(1)))
 
 
 class StepDecoder(nn.Module):
@@ -107,7 +108,7 @@ class StepDecoder(nn.Module):
         latest, present = marks == LATEST, marks != EMPTY
         slots = slots.to(text.dtype) + functional.embedding(marks, self.mark_embedding.weight.to(text.dtype))
         goal = summary + (slots * latest[..., None]).sum(1)
-        keys, values = text.chunk(2, -1)
+        keys, values = text.split(self.mix.in_features, -1)
         for to_slots, to_text, feed in zip(self.to_slots, self.to_text, self.feed_forward, strict=True):
             goal = feed(to_text(to_slots(goal, slots, slots, present), keys, values, text_mask))
         goal = self.dropout(self.goal_norm(goal))

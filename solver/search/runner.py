@@ -20,6 +20,7 @@ from solver.search.graph_files import BYTE_PRODUCT, MANIFEST
 from solver.search.networks import GoalNetwork, StepNetwork, network_for
 
 MAX_THREADS = 4  # the matrices are too small to keep more busy
+PIECES_AT_ONCE = 160  # so that a layer's values stay in the processor's cache
 ENCODING = ("read_window", "prepare")
 PREPARE_INPUTS = ("piece_ids", "piece_words", "features", "quantity_words", "groups")
 _CPU = ["CPUExecutionProvider"]
@@ -52,13 +53,19 @@ class GraphRunner:
         return sum(array.size for name, array in self.weights.items() if not name.endswith(SCALE))
 
     def start(self, batch: dict[str, Any]) -> StepNetwork | GoalNetwork:
-        pieces, window = batch["piece_ids"], self.config.piece_window
-        states = [
-            self._call("read_window", pieces[:, start : start + window])[0]
-            for start in range(0, pieces.shape[1], window)
-        ]
-        prepared = self._call("prepare", np.concatenate(states, 1), *(batch[name] for name in PREPARE_INPUTS))
-        return network_for(self.config, self._call, prepared)
+        arrays = [batch[name] for name in PREPARE_INPUTS]
+        problems, pieces = arrays[0].shape
+        rows = max(PIECES_AT_ONCE // pieces, 1)
+        parts = [self._prepare(*(x[n : n + rows] for x in arrays)) for n in range(0, problems, rows)]
+        return network_for(self.config, self._call, [np.concatenate(x) for x in zip(*parts, strict=True)])
+
+    def _prepare(self, piece_ids: np.ndarray, *others: np.ndarray) -> list[np.ndarray]:
+        states = np.zeros((*piece_ids.shape, self.config.encoder["hidden_size"]), np.float32)
+        longest = (piece_ids >= 0).sum(1).max()
+        for start in range(0, longest, self.config.piece_window):
+            window = slice(start, min(start + self.config.piece_window, longest))
+            [states[:, window]] = self._call("read_window", piece_ids[:, window])
+        return self._call("prepare", states, piece_ids, *others)
 
     def _call(self, function: str, *arrays: np.ndarray) -> list[np.ndarray]:
         return self._functions[function](*arrays)

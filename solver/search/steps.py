@@ -1,5 +1,6 @@
 """The moves of the step decoder, which builds a tree from the leaves up."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from solver.checkpoint.schema import SolverConfig
 from solver.expression import OPERATORS
 from solver.inputs.slots import Slots
-from solver.inputs.values import step_classes
+from solver.inputs.values import classes_with, step_classes
 from solver.search.beam import Move, best_choices
 from solver.search.networks import StepNetwork
 
 LEAST_LOG_PROBABILITY = -1e4  # anything lower was ruled out
+SLACK = 20  # a step this far below the beam's floor adds next to nothing to a move that is kept
 
 Step = tuple[int, int, int]  # the operator, the left slot and the right slot
 
@@ -20,8 +22,11 @@ class StepDecoding:
     def __init__(self, network: StepNetwork, batch: dict[str, np.ndarray], config: SolverConfig) -> None:
         self.network, self.operators, self.max_nodes = network, config.operators, config.max_nodes
         self.commutes = [OPERATORS[name].commutes for name in self.operators]
+        self.margin = math.log(config.beam_floor / SLACK) if config.beam_floor else -math.inf
         self.steps_left = config.max_nodes // 2
         self.slots = Slots.start(network.constant_scores, batch["values"], self.steps_left)
+        leaves = self.slots.values[:, : self.slots.filled.max()]
+        self.classes = step_classes(leaves, self.slots.largest, self.operators)
         self.problems = np.arange(len(batch["values"]))
         self.vectors = network.numbers[self.problems[:, None], self.slots.numbers]
         choices = batch["groups"][self.problems[:, None], len(self.operators) + self.slots.numbers]
@@ -33,7 +38,6 @@ class StepDecoding:
 
     def moves(self, most: int) -> list[list[Move]]:
         size = int(self.slots.filled.max())
-        self.classes = step_classes(self.slots.values[:, :size], self.slots.largest, self.operators)
         self.classes *= self.steps_left > 0
         marks = self.slots.marks[:, :size]
         log_p = self.network.score(self.problems, self.vectors[:, :size], marks, self.classes)
@@ -42,8 +46,9 @@ class StepDecoding:
 
     def _merged(self, found: list[tuple[float, int]], trees: list[tuple[int, ...]], size: int) -> list[Move]:
         moves: dict[tuple[tuple[int, ...], bool], Move] = {}
-        for score, column in sorted(found, reverse=True):
-            if score < LEAST_LOG_PROBABILITY:
+        found.sort(reverse=True)
+        for score, column in found:
+            if score < max(found[0][0] + self.margin, LEAST_LOG_PROBABILITY):
                 break
             operator, pair = divmod(column, size * size)
             stops, step = operator == len(self.operators), (operator, *divmod(pair, size))
@@ -79,4 +84,14 @@ class StepDecoding:
             for row, step in zip(parents, choices, strict=True)
         ]
         self.slots, self.vectors, self.problems = slots, vectors, self.problems[parents]
+        self.classes = self._extended(self.classes[parents])
         self.steps_left -= 1
+
+    def _extended(self, classes: np.ndarray) -> np.ndarray:
+        """Only the pairs with each row's new result are worked out."""
+        newest, size = self.slots.filled - 1, self.slots.filled.max()
+        added = classes_with(newest, self.slots.values[:, :size], self.slots.largest, self.operators)
+        extended, rows = np.zeros((*classes.shape[:2], size, size), classes.dtype), np.arange(len(newest))
+        extended[..., : size - 1, : size - 1] = classes[..., : size - 1, : size - 1]
+        extended[rows, :, :, newest], extended[rows, :, newest] = added[:, :, 0], added[:, :, 1]
+        return extended

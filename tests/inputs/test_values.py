@@ -51,3 +51,13 @@ def test_floats_agree_with_the_operator_table(name, left, right):
     except ExpressionError:
         exact = np.nan
     np.testing.assert_allclose(apply(name, np.array([float(left)]), np.array([float(right)])), exact)
+
+
+def test_the_classes_that_a_result_adds_are_those_of_the_whole_table():
+    slots = np.array([[2, 12, 18, 0.5, 36], [1, 7, 7, -3, np.nan]])
+    newest, largest, operators = np.array([4, 3]), np.array([18, 7]), list(OPERATORS)
+    whole = step_classes(slots, largest, operators)
+    added = values.classes_with(newest, slots, largest, operators)
+    for row, slot in enumerate(newest):
+        assert (added[row, :, 0] == whole[row, :, :, slot]).all()
+        assert (added[row, :, 1] == whole[row, :, slot]).all()
