@@ -1,8 +1,10 @@
 """Install a wheel or a git URL into a new environment and use each command as a newcomer would.
 
 The dependencies are borrowed from the environment that runs this script, so torch is not downloaded again.
+With --slim, the source is the solve-only package, which gets the dependencies that it declares and no others.
 """
 
+import argparse
 import hashlib
 import json
 import os
@@ -19,15 +21,19 @@ from gradio_client import Client
 
 COMMANDS = ("mwp-app", "mwp-solve", "mwp-train", "mwp-leaderboard")
 PROBLEM = "小明有12个苹果，吃了5个，还剩多少个？"
+WORD_PROBLEM = "A baker packs 48 buns equally into 6 trays. How many buns are on each tray?"
 START_SECONDS = 180
 
 
-def install(source: str, environment: Path) -> Path:
+def install(source: str, environment: Path, slim: bool) -> Path:
     """Returns the new environment's site-packages."""
     venv.create(environment, symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", str(environment / "bin/python")]
-    subprocess.run([*pip, "install", "--quiet", "--no-deps", source], check=True)
+    subprocess.run([*pip, "install", "--quiet", *([] if slim else ["--no-deps"]), source], check=True)
     (packages,) = environment.glob("lib/python*/site-packages")
+    if slim:
+        assert not any((packages / name).exists() for name in ("torch", "transformers", "gradio", "train"))
+        return packages
     installed = {path.name for path in packages.iterdir() if path.suffix != ".dist-info"} - {"__pycache__"}
     assert installed == {"app.py", "solver", "train", "leaderboard"}, installed
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
@@ -63,6 +69,18 @@ def check_commands() -> None:
     assert json.loads(output("mwp-leaderboard", "show", "--json")), "the board has no shipped records"
 
 
+def check_slim() -> None:
+    solution = json.loads(output("mwp-solve", PROBLEM, "--json"))
+    assert (solution["answer"], solution["method"]) == ("7", "model")
+    Path("homework.txt").write_text(f"{PROBLEM}\n{WORD_PROBLEM}\n", encoding="utf-8")
+    output("mwp-solve", "--file", "homework.txt", "--out", "solved.xlsx")
+    assert len(output("mwp-solve", "--file", "solved.xlsx").splitlines()) == 2
+    on_a_gpu = ["python", "-c", "import solver; solver.Solver.from_pretrained(device='cuda')"]
+    for command in on_a_gpu, *([name] for name in COMMANDS if name != "mwp-solve"):
+        refused = subprocess.run(command, capture_output=True, text=True)
+        assert refused.returncode and "pip install" in refused.stderr, refused
+
+
 def check_app() -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = probe.getsockname()
@@ -85,18 +103,21 @@ def is_listening(address: tuple[str, int]) -> bool:
         return probe.connect_ex(address) == 0
 
 
-def main(source: str) -> None:
+def main(source: str, slim: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         environment = Path(scratch, "environment")
-        packages = install(source, environment)
+        packages = install(source, environment, slim)
         before = fingerprint(packages)
         become_newcomer(environment, Path(scratch, "home"))
-        check_commands()
-        check_app()
+        for check in [check_slim] if slim else [check_commands, check_app]:
+            check()
         written = sorted({str(path) for path, _ in fingerprint(packages) ^ before})
         assert not written, f"written into the installed package: {written}"
     print("The installed commands work, and left the package as it was.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source")
+    parser.add_argument("--slim", action="store_true")
+    main(**vars(parser.parse_args()))

@@ -1,4 +1,4 @@
-"""Speed and memory of solving, on one core: python -m benchmarks.speed [MODEL]
+"""Speed, memory and size of solving, on one core: python -m benchmarks.speed [MODEL]
 
 The problems are Math23K's, half in each language. Whatever is compared takes turns, so that a busy machine
 slows both alike. mBERT's tokenising and sorting by length are not timed.
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from solver.text.reading import MAX_CHARACTERS, MAX_QUANTITIES
 
 BASELINE = "google-bert/bert-base-multilingual-cased"
 ALONE, BATCHED, BASELINE_BATCH = 20, 128, 16  # problems a round
+SLIM = Path(__file__).parent.parent / "slim"
 FIRST_PROBLEM = "A baker packs 48 buns equally into 6 trays. How many buns are on each tray?"
 
 
@@ -142,7 +144,21 @@ def slowest_text(trial: Trial) -> Iterator[str]:
         yield f"At the limits, {name}: {trial.clock() - start:.2f} s ({outcome})"
 
 
-PARTS = {"start": first_answer, "memory": peak_memory, "limits": slowest_text, "mbert": against_mbert}
+def install_size(trial: Trial) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        venv.create(folder, symlinks=True)
+        subprocess.run([sys.executable, "-m", "pip", "--python", folder, "install", "-q", SLIM], check=True)
+        files = (path for path in Path(folder, "lib").rglob("*") if path.is_file())
+        yield f"Solve-only install: {sum(path.stat().st_size for path in files) / 1e6:.0f} MB"
+
+
+PARTS = {
+    "start": first_answer,
+    "memory": peak_memory,
+    "limits": slowest_text,
+    "mbert": against_mbert,
+    "install": install_size,
+}
 
 
 @click.command(help=__doc__)

@@ -9,6 +9,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import solver
+
 ROOT = Path(__file__).parents[2]
 OWN = {"app", "solver", "train", "leaderboard"}
 
@@ -17,7 +19,10 @@ def by_name(lines):
     return {canonicalize_name(found.name): found for found in map(Requirement, lines)}
 
 
-RANGES = by_name(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+PROJECT, SLIM = (
+    tomllib.loads((folder / "pyproject.toml").read_text())["project"] for folder in (ROOT, ROOT / "slim")
+)
+RANGES = by_name(PROJECT["dependencies"])
 PINS = by_name(line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[:1].isalpha())
 
 
@@ -33,10 +38,31 @@ def imported_by(*parts):
     return {name.split(".")[0] for name in names} - sys.stdlib_module_names
 
 
-def test_every_imported_library_is_declared():
+def needed_by(*parts):
     distributions = packages_distributions()
-    needed = {canonicalize_name(distributions[module][0]) for module in imported_by(*OWN) - OWN}
-    assert needed - set(RANGES) == set()
+    return {canonicalize_name(distributions[module][0]) for module in imported_by(*parts) - OWN}
+
+
+def test_every_imported_library_is_declared():
+    assert needed_by(*OWN) - set(RANGES) == set()
+
+
+def test_the_slim_package_declares_what_solving_imports_in_the_tested_versions():
+    parts = {path.stem for path in (ROOT / "solver").iterdir()} - {"network", "corpora", "ui"}
+    slim = by_name(SLIM["dependencies"])
+    assert set(slim) == needed_by(*(f"solver/{part}" for part in parts))
+    for name, wanted in slim.items():
+        (pin,) = PINS[name].specifier
+        assert pin.version in wanted.specifier
+
+
+def test_the_slim_package_answers_to_the_same_commands():
+    assert SLIM["scripts"].keys() == PROJECT["scripts"].keys()
+    assert SLIM["scripts"]["mwp-solve"] == PROJECT["scripts"]["mwp-solve"]
+
+
+def test_the_package_states_the_version_of_its_distribution():
+    assert "version" in PROJECT.get("dynamic", []) or PROJECT["version"] == solver.__version__
 
 
 def test_every_dependency_has_a_pin_inside_its_range():
