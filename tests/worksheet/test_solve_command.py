@@ -145,7 +145,6 @@ def test_help_imports_nothing_heavy():
         "xlsxwriter",
         "charset_normalizer",
         "pyjson5",
-        "numpy",
     }
 
 

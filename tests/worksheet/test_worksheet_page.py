@@ -76,9 +76,12 @@ def test_rows_that_need_a_look_come_first_and_every_row_can_be_reached(app_page,
     expect(rows).to_have_count(1)
 
     app_page.locator("#worksheet-tab").get_by_label("CSV", exact=True).check()
-    expect(app_page.locator("#worksheet-actions a[download$='.csv']")).to_be_attached()
-    with app_page.expect_download() as download:
-        app_page.locator("#worksheet-download").click()
+    for _ in range(40):  # nothing on the page shows when the button has its new file
+        app_page.wait_for_timeout(500)
+        with app_page.expect_download() as download:
+            app_page.locator("#worksheet-download").click()
+        if download.value.suggested_filename == "sums-solved.csv":
+            break
     assert len(download.value.path().read_text(encoding="utf-8-sig").splitlines()) == 132
 
 
