@@ -11,7 +11,7 @@ from leaderboard.settings import Settings
 from solver.cli import run
 from solver.ui import zero_gpu
 from solver.ui.address import bypass_proxies, check_address, default_host
-from solver.ui.models import ModelShelf, locate, offered_models
+from solver.ui.models import ModelShelf, offered_models
 
 if TYPE_CHECKING:
     import gradio as gr
@@ -23,7 +23,8 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
     from leaderboard.ui import build_tabs
     from solver.ui.look import build_masthead
     from solver.ui.server import new_page
-    from solver.ui.solve.tab import add_solve_endpoint, build_solve_tab
+    from solver.ui.solve.endpoint import add_solve_endpoint
+    from solver.ui.solve.tab import build_solve_tab
     from solver.ui.worksheet.tab import build_worksheet_tab
 
     with new_page() as page:
@@ -33,7 +34,7 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
             build_worksheet_tab(shelf)
             build_tabs(db)
         add_solve_endpoint(shelf)
-        zero_gpu.add_batch_endpoint(locate(shelf.names[0]))
+        zero_gpu.add_batch_endpoint(shelf.names[0])
     return page
 
 

@@ -6,26 +6,22 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 
 from solver import Solver
+from solver.checkpoint.hub import BUNDLED_NAME
 from solver.errors import CheckpointError
 from solver.ui import zero_gpu
 
-BUNDLED = "bundled"
 MAX_LOADED = 3
 
 
 def offered_models(default: str | None) -> list[str]:
     """The model that serves unless a visitor picks another, then those of MWP_MODELS."""
     listed = (name.strip() for name in os.environ.get("MWP_MODELS", "").split(","))
-    return [default or BUNDLED, *filter(None, listed)]
-
-
-def locate(name: str) -> str | None:
-    """What `Solver.from_pretrained` takes for a name on the shelf."""
-    return None if name == BUNDLED else name
+    return [default or BUNDLED_NAME, *filter(None, listed)]
 
 
 def load_model(name: str) -> Solver:
-    return Solver.from_pretrained(locate(name), device=zero_gpu.page_device())
+    no_gpu = os.environ.get("ACCELERATOR") == "none"  # as a Space says, which spares loading torch to ask
+    return Solver.from_pretrained(name, device="cpu" if no_gpu else zero_gpu.page_device())
 
 
 class ModelShelf:
@@ -33,7 +29,7 @@ class ModelShelf:
 
     def __init__(
         self,
-        names: Iterable[str] = (BUNDLED,),
+        names: Iterable[str] = (BUNDLED_NAME,),
         *,
         load: Callable[[str], Solver] = load_model,
         capacity: int = MAX_LOADED,

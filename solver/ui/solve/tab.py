@@ -1,7 +1,6 @@
-"""The Solve tab and the /solve endpoint."""
+"""The Solve tab."""
 
 import json
-import re
 from functools import partial
 from typing import Any
 
@@ -65,19 +64,6 @@ def build_solve_tab(shelf: ModelShelf) -> None:
     for button, example in zip(examples, EXAMPLES, strict=True):
         button.click(None, js=f"() => fillBoxes({json.dumps(example.problem)})")
         button.click(partial(solve_boxes, shelf, *example.problem), model, results, **event)
-
-
-def add_solve_endpoint(shelf: ModelShelf) -> None:
-    def solve(text: str) -> dict[str, Any]:
-        """Solve one math word problem in Chinese or English. A refused text gives {"text", "error"}."""
-        if isinstance(text, str):  # half an emoji cannot be sent back as JSON
-            text = re.sub("[\ud800-\udfff]", "\ufffd", text)
-        try:
-            return shelf.get().solve(text).to_dict()
-        except SolverError as error:
-            return {"text": text, "error": str(error)}
-
-    gr.api(solve, api_name="solve", **SOLVING)
 
 
 def _problem_box(language: str) -> gr.Textbox:
