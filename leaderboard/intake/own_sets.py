@@ -65,7 +65,7 @@ def _answer(table: Table, row: Row) -> str:
     cell = row.values["answer"].strip()
     where = f"{table.name}, row {row.number}: the answer {cell[:40]!r}"
     if table.delimiter == ";" and has_two_readings(cell):
-        raise LeaderboardError(f"{where} can be read in two ways. Write it like 1200 or 1.2.")
+        raise LeaderboardError(f"{where} can be read in two ways. Write it like 1200, or like 1.2000.")
     answer = read_cell(cell).answer
     values = {each.value for each in mentions(plain(cell)) if not each.spelled}
     if not answer or (len(values) > 1 and re.search(r"[^\d()/]", cell) and not _MARKED.search(cell)):

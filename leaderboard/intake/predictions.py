@@ -176,6 +176,6 @@ def _decimal_comma(row: int, cell: str) -> Message:
     read = cell.replace(",", ".")
     return Message(
         "decimal-comma",
-        f"Semicolons separate this file's cells, so {cell} in row {row} is read as {read}, and so on.",
-        f"此文件用分号分隔，因此第 {row} 行的 {cell} 按 {read} 读取，同类的数也是如此。",
+        f"In a file with semicolons, a number such as {cell} in row {row} is read as the decimal {read}.",
+        f"在用分号分隔的文件中，第 {row} 行的 {cell} 这样的数按小数 {read} 读取。",
     )

@@ -14,11 +14,12 @@ _MAX_NUMBER_LENGTH = 100
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?|[-+]?\d+/[1-9]\d*) ?(%?)", re.I | re.A)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)? ?%?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+),\d+(?:e[-+]?\d{1,2})? ?%?", re.I)
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3} ?%?")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3} ?%?")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NO_VALUE = re.compile(  # what a spreadsheet makes of 1/2 and of a bad formula
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?:[ T].*)?"
-    rf"|\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d+|(?:\d+年)?\d+月\d+日|#[A-Z/0]+[!?]",
+    rf"|\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d+|(?:\d+年)?\d+月\d+日|#[A-Z/0]+[!?]"
+    r"|\([\d.,]+\)",  # in accounts, (5) is negative
     re.I,
 )
 _ARITHMETIC = re.compile(r"(?:[\d\s.,+\-−*/×÷^%()\[\]⌊⌋⌈⌉]|gcd|lcm|mod|floor|ceil)+")

@@ -47,8 +47,8 @@ def _before_next_problem(text: str) -> str:
     if _WORKING.search(said) or (re.search(r"\d", said) and not _GIVENS.search(said)):
         return said
     # That was the question itself, said again.
-    later = (each.start() for each in openings)
-    return text[: next((start for start in later if _WORKING.search(text, first.end(), start)), len(text))]
+    worked = _WORKING.search(text, first.end())
+    return text[: next((each.start() for each in openings if worked and each.start() > worked.start()), None)]
 
 
 def without_checks(text: str) -> str:

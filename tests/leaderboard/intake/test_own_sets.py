@@ -54,6 +54,13 @@ def test_each_format_gives_the_same_set(tmp_path, suffix):
     assert found == [("s/1", PROBLEMS[0][0], "en", "1200"), ("s/2", PROBLEMS[1][0], "zh", "1/2")]
 
 
+@pytest.mark.parametrize("answer", ["1,200", "1.200"])
+def test_with_semicolons_an_answer_that_has_two_readings_is_refused(tmp_path, answer):
+    (path := tmp_path / "set.csv").write_text(f"text;answer\nHow many?;{answer}\n")
+    with pytest.raises(SolverError, match="two ways"):
+        read_set(path, "s")
+
+
 def test_a_worked_answer_with_a_marked_end_is_read(tmp_path):
     write_table(
         path := tmp_path / "set.jsonl",

@@ -51,6 +51,7 @@ def read(path, sets=()):
         ({"answer": "5²"}, Prediction("25", "5^2")),
         ({"answer": "3.6万"}, Prediction("36000")),
         ({"answer": "2024-01-02"}, Prediction()),
+        ({"answer": "(0.125)"}, Prediction()),
         ({"answer": "2-Jan"}, Prediction()),
         ({"answer": "#DIV/0!"}, Prediction()),
         ({"answer": "1e999999999"}, Prediction()),
@@ -80,7 +81,7 @@ def test_with_semicolons_a_comma_is_the_decimal_mark_and_the_receipt_says_so(tmp
     (path := tmp_path / "rows.csv").write_text(text, encoding="utf-8-sig")
     predictions, notes = read(path)
     assert predictions == {EN: {FIRST: Prediction("5/2"), SECOND: Prediction("9/8")}}
-    assert "1,125 in row 6 is read as 1.125" in notes
+    assert "1,125 in row 6 is read as the decimal 1.125" in notes
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
