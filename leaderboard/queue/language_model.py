@@ -84,8 +84,8 @@ class LanguageModel:
 
     def input_for(self, problem: Problem) -> str:
         shots = self.shots.get(problem.language, ())
-        *examples, question = (self.prompt.replace(PLACEHOLDER, each.text) for each in (*shots, problem))
-        worked = [(asked, shot.reply) for asked, shot in zip(examples, shots, strict=True)]
+        question = self.prompt.replace(PLACEHOLDER, problem.text)
+        worked = [(self.prompt.replace(PLACEHOLDER, shot.text), shot.reply) for shot in shots]
         if not self.chat:
             return "\n\n".join([*(f"{asked} {reply}" for asked, reply in worked), question])
         texts = [text for pair in worked for text in pair] + [question]

@@ -61,7 +61,8 @@ class Analysis:
 
 def steps(problem: Problem) -> int | None:
     """The operations in the set's own equation, if it has one."""
-    return problem.expression and sum(isinstance(node, Operation) for node in walk(problem.expression))
+    tree = problem.expression
+    return sum(isinstance(node, Operation) for node in walk(tree)) if tree else None
 
 
 def analyse(db: Database, entry: Entry, names: Sequence[str] = ()) -> Analysis:

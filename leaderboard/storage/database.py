@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
@@ -119,7 +119,7 @@ def _patiently(db: Database, action: Callable[[], _Found]) -> _Found:
             raise
     finally:
         db.conn.execute(f"pragma busy_timeout = {1000 * BUSY_SECONDS}")
-    db.conn.tell(_WAITING)
+    cast(_Connection, db.conn).tell(_WAITING)
     return action()
 
 

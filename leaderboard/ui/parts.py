@@ -30,7 +30,7 @@ READING: dict[str, Any] = {
     "trigger_mode": "always_last",
 }
 # Gradio checks a choice against a list that it keeps for each page, and loses when the app restarts.
-UNCHECKED = READING | {"preprocess": False}
+UNCHECKED: dict[str, Any] = READING | {"preprocess": False}
 _SUITE_CHOICES = [("论文 Paper", "paper"), ("扩展 Wide", "wide"), ("日常 Everyday", "everyday")]
 TRACK_NAMES = {"papers": "仅论文数据 Papers' data only", "open": "更多数据 More data"}
 

@@ -71,7 +71,7 @@ def submit_form(db: Path, form: Form, visitor: Visitor) -> tuple[str, Receipt | 
 
 def withdraw(db: Path, entry_id: object, visitor: Visitor) -> None:
     with connect(db) as database:
-        if entry_id in (entry.id for entry in visitor.entries(database)):
+        if any(entry.id == entry_id for entry in visitor.entries(database)):
             store.erase(database, str(entry_id))
             files.sweep(database, db)
 
