@@ -12,6 +12,7 @@ from solver.expression import Number, Operation, Tree, decimal_places, evaluate_
 from solver.expression.steps import MAX_DENOMINATOR, round_half_up, works_in_fractions
 from solver.text import Reading
 from solver.text.characters import fold
+from solver.text.patterns import lazy_pattern
 from solver.text.questions import Question, asked_unit, split_questions
 from solver.text.questions.unit_kinds import CURRENCIES, is_money, singular
 
@@ -30,12 +31,12 @@ _EN_RATE = (
     r"|rate of (?:interest|growth|discount)|concentration)"
 )
 _CUES: dict[Form, re.Pattern[str]] = {  # the first that matches wins
-    "decimal": re.compile(r"(?:用|化成|写成)小数|\b(?:as an?|in) decimal(?! place)"),
-    "fraction": re.compile(
+    "decimal": lazy_pattern(r"(?:用|化成|写成)小数|\b(?:as an?|in) decimal(?! place)"),
+    "fraction": lazy_pattern(
         r"几分之几|(?:用|化成|写成)(?:最简)?分数|\b(?:what|which|as an?|in) (?:simplified )?fraction"
         r"|\b(?:simplest form|lowest terms)"
     ),
-    "percent": re.compile(
+    "percent": lazy_pattern(
         rf"百分之{_BLANK}|{_BLANK} ?%|几[折成]|多少折|(?:用|化成|写成)百分数"
         rf"|(?:{_ZH_RATE}|百分[比数])(?:大?约|应该?|将)?(?:是|为|有|达到|等于|=)?{_BLANK}"
         rf"|求[^,。;\d]{{0,20}}(?:{_ZH_RATE}|百分[比数])\s*(?:[。.?(]|$)"
@@ -43,8 +44,8 @@ _CUES: dict[Form, re.Pattern[str]] = {  # the first that matches wins
         rf"|\b{_EN_ASKS} {_EN_WORDS}(?:per ?cent|%|{_EN_RATE})"
     ),
 }
-_IN_TENTHS = re.compile(r"(?:几|多少)([折成])")
-_PROPORTION = re.compile(
+_IN_TENTHS = lazy_pattern(r"(?:几|多少)([折成])")
+_PROPORTION = lazy_pattern(
     rf"(?:概率|几率|可能性)(?:是|为|有)?(?:{_BLANK}|多大)|\bwhat (?:part|portion|proportion|share) of"
     rf"|\b{_EN_ASKS} the (?:probability|chance|fraction)"
 )
@@ -56,7 +57,7 @@ _PLACES = {
     **dict.fromkeys(("3", "三", "three", "千分位", "0.001", "thousandth"), 3),
     **dict.fromkeys(("4", "四", "four"), 4),
 }
-_ROUNDING = re.compile(
+_ROUNDING = lazy_pattern(
     r"(?:保留|精确)[到至]? ?(?:(整数|个位|[十百千]分位|0\.0{0,2}1)|(?:小数点后)? ?([1-4一两二三四]) ?位)"
     r"|\bnearest (whole|integer|percent|dollar|cent|penny|tenth|hundredth|thousandth)\b"
     r"|\b([1-4]|one|two|three|four) (?:decimal places?|d\.?p\b)"

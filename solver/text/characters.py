@@ -4,6 +4,8 @@ import re
 import string
 from collections.abc import Sequence
 
+from solver.text.patterns import lazy_pattern
+
 # NFKC is too eager for arithmetic: it turns 1½ into 11⁄2 and 5² into 52. The Chinese comma also stays,
 # because 120，150 is two numbers where 120,150 is one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"}
@@ -26,8 +28,8 @@ _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _FOLDED = {code: _LOWER.get(plain, plain) for code, plain in _PLAIN.items()} | _LOWER
 _FOLDED |= str.maketrans("兩萬億點個負塊", "两万亿点个负块")
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-INVISIBLE = re.compile(
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
+INVISIBLE = lazy_pattern(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\ufffd]"
 )

@@ -2,7 +2,9 @@
 
 import re
 
-_CANDIDATE = re.compile(
+from solver.text.patterns import lazy_pattern
+
+_CANDIDATE = lazy_pattern(
     r"(?<![\d)/*×÷+^=√-])\( ?(?P<round>[1-9]|[a-h]) ?\)(?! ?[/*×÷+^=班])"
     r"|(?<![^\s.?!;:。,，])(?:(?P<half>[1-9]|[a-h])\)(?! ?[-/*×÷+^=])"
     r"|(?:^|(?<=[\n?:。])|(?<=[.?:] ))(?P<dot>[1-9])[.、](?!\d))"

@@ -1,12 +1,12 @@
 """Which of the two languages a text is in, and whether it is in neither."""
 
-import re
+from solver.text.patterns import lazy_pattern
 
-_HAN = re.compile("[\u3400-\u9fff]")
-_LATIN_WORD = re.compile("[a-zà-öø-ɏḀ-ỿ]+")
-_KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+_HAN = lazy_pattern("[\u3400-\u9fff]")
+_LATIN_WORD = lazy_pattern("[a-zà-öø-ɏḀ-ỿ]+")
+_KANA_OR_HANGUL = lazy_pattern("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
 # Three letters in a row, since one Greek letter is mathematics.
-_OTHER_SCRIPT = re.compile("[\u0370-\u1dff]{3,}")
+_OTHER_SCRIPT = lazy_pattern("[\u0370-\u1dff]{3,}")
 
 
 def _words(words: str) -> frozenset[str]:

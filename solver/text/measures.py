@@ -9,25 +9,26 @@ from typing import NamedTuple
 
 from solver.text.characters import before, lowered
 from solver.text.cleaning import clean
+from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Found, Quantity, plain_form
 from solver.text.units import CURRENCY_SIGNS, Mention, Unit, convertible_pair, unit_at, units_named
 
-_JOINER = re.compile(r"(?:\.? |,? and |, (?=\d+ (?:in|oz|ounce|min|sec))|-|[零又])?")
-_IMPLIED_ONE = re.compile(r"\ban?(?= [a-z]{4,9} and )|(?<![第每这那同])一(?=块|(?:[年天周]|个?星期)[零又])")
-_COINS = re.compile(r"nickel|dime|quarter|penn")
-_DURATION = re.compile(r"(?:[用需要了共]|经过|用时|行驶|[花用]去)\Z")
-_TWO_AMOUNTS = re.compile(r"(?:between|(?:sides|lengths|weights|times) (?:are|of)) \Z")
-_EACH_PERIOD = re.compile(r" (?:a|per|each|every) ")
-_PREPOSITION = re.compile(r"in (?:the|an?|each|every|all|total|his|her|their|one|it|\d+)\b")
+_JOINER = lazy_pattern(r"(?:\.? |,? and |, (?=\d+ (?:in|oz|ounce|min|sec))|-|[零又])?")
+_IMPLIED_ONE = lazy_pattern(r"\ban?(?= [a-z]{4,9} and )|(?<![第每这那同])一(?=块|(?:[年天周]|个?星期)[零又])")
+_COINS = lazy_pattern(r"nickel|dime|quarter|penn")
+_DURATION = lazy_pattern(r"(?:[用需要了共]|经过|用时|行驶|[花用]去)\Z")
+_TWO_AMOUNTS = lazy_pattern(r"(?:between|(?:sides|lengths|weights|times) (?:are|of)) \Z")
+_EACH_PERIOD = lazy_pattern(r" (?:a|per|each|every) ")
+_PREPOSITION = lazy_pattern(r"in (?:the|an?|each|every|all|total|his|her|their|one|it|\d+)\b")
 _FEET_AND_INCHES = {"'": units_named("foot"), '"': units_named("inch")}
 _HOUR = 3600
 
-_ASKS = re.compile(
+_ASKS = lazy_pattern(
     r"(?:多少|几|\( ?\)|_|□|\bhow many(?: more| fewer| less| total)?|\b(?:in|into|number of)(?= ))"
     r"(?: ?(?:[平立]方|square|cubic))?"
 )
-_RECKONS_IN_DOZENS = re.compile(r"(?:多少|几|每)打|[一1]打[^,，。]{0,6}(?:12|十二)")
-_PER = re.compile(r"[每/]|\b(?:per|an?|each|every)(?= )")
+_RECKONS_IN_DOZENS = lazy_pattern(r"(?:多少|几|每)打|[一1]打[^,，。]{0,6}(?:12|十二)")
+_PER = lazy_pattern(r"[每/]|\b(?:per|an?|each|every)(?= )")
 
 
 class _Part(NamedTuple):

@@ -19,11 +19,12 @@ from typing import Any, NamedTuple
 from solver.errors import CheckpointError
 from solver.text.characters import before, lowered
 from solver.text.numbers.quantities import find_quantities
+from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Quantity
 
 MAX_PROMPTS = 4
 
-_AFTER_NUMBER = re.compile(
+_AFTER_NUMBER = lazy_pattern(
     r"(?:[\d/)_半几每一二两三四五六七八九十百千万]|多少"
     r"|\b(?:per|many|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+ty)"
     r"(?= |-))个? ?-? ?\Z"

@@ -1,6 +1,5 @@
 """From a user's text to all that the model needs to know of it, or to a refusal."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from solver.text.language import detect_language, is_other_language
 from solver.text.measures import in_simplest_units
 from solver.text.numbers.digits import MAX_DIGITS
 from solver.text.numbers.quantities import find_quantities
+from solver.text.patterns import lazy_pattern
 from solver.text.prompts import Prompt, PromptTable
 from solver.text.quantity import Quantity
 from solver.text.units import CURRENCY_SIGNS
@@ -41,21 +41,23 @@ _OTHER_LANGUAGE = Message(
     "这道题似乎既不是中文也不是英文，答案不可靠。",
 )
 
-_LONG_NUMBER = re.compile(rf"(?<![0-9.])[0-9][0-9.]{{{MAX_DIGITS - 1}}}[0-9.]?[0-9]")
-_CLAUSE_END = re.compile(r"(?<=\?)|[。;!,，]|\.(?!\d)")
-_ASKS = re.compile(
+_LONG_NUMBER = lazy_pattern(rf"(?<![0-9.])[0-9][0-9.]{{{MAX_DIGITS - 1}}}[0-9.]?[0-9]")
+_CLAUSE_END = lazy_pattern(r"(?<=\?)|[。;!,，]|\.(?!\d)")
+_ASKS = lazy_pattern(
     r"多少|(?<![十好茶这那前了])几(?![乎何]).{0,6}\?|多[长远重高大久宽深]\?"
     r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b"
     r"|\A\W*(?:\w\) ?|and |then |so )?what(?:'s| is| was| are| will| percent| fraction)(?! left| remain)"
 )
 # 各 asks for several answers after several subjects, as in 鸡兔各几只, but not after 每 or an even sharing.
-_ASKS_FOR_EACH = re.compile(
+_ASKS_FOR_EACH = lazy_pattern(
     r"(?:各(?![题种位个])|分别)[^,，。.?]{0,4}(?:多少|几)|how m[^,.?]{1,60} and how m"
 )
-_ONE_ANSWER_FOR_ALL = re.compile(
+_ONE_ANSWER_FOR_ALL = lazy_pattern(
     r"(?:平均|每[人个组班份]|一共|总共)[^,，。.?和与、]{0,8}\Z|平均分[^。.?]{0,16}\Z"
 )
-_WONDERS = re.compile(r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b")
+_WONDERS = lazy_pattern(
+    r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b"
+)
 
 
 @dataclass(frozen=True)

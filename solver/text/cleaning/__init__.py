@@ -10,13 +10,14 @@ from solver.text.cleaning.lines import with_lines_joined
 from solver.text.cleaning.markup import without_html, without_markdown
 from solver.text.cleaning.surroundings import without_surroundings
 from solver.text.numbers.chinese_words import UNIT
+from solver.text.patterns import lazy_pattern
 
 __all__ = ["Cleaned", "clean"]
 
-_CARRIAGE_RETURN = re.compile(r"\r(?=\n)")
-_LOOSE_SPACE = re.compile(r"\A\s+|\s{2,}|\s\Z")
+_CARRIAGE_RETURN = lazy_pattern(r"\r(?=\n)")
+_LOOSE_SPACE = lazy_pattern(r"\A\s+|\s{2,}|\s\Z")
 # A Chinese keyboard types 。 for the decimal point.
-_IDEOGRAPHIC_POINT = re.compile(
+_IDEOGRAPHIC_POINT = lazy_pattern(
     rf"。(?<=\d。)(?<![:/.]\d。)(?<![:/.]\d\d。)(?:(?=\d{{1,3}} ?(?:{UNIT}|[%万亿折]))|(?<=\D0。)(?=\d))"
 )
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from solver.text.cleaning.cleaned import Cleaned, Edit
+from solver.text.patterns import lazy_pattern
 
 # As in Pandoc, a closing dollar follows no space and precedes no digit, so "$5 and $6" are prices.
-_DOLLARS = re.compile(
+_DOLLARS = lazy_pattern(
     r"(?<![\\\d])(\$\$?)(?P<kept>(?:\\.|[^$\\])++)"
     r"\1(?:(?<![\s(]\$)(?!\.?\d)|(?! ?\.?\d))",
 )
-_PROSE = re.compile(r"(?<![\\a-z{])[a-z]{2,} [a-z]{2,}(?![^{}]{0,40}\})|\d [a-z]{3,}[ .,?]|[?。]")
+_PROSE = lazy_pattern(r"(?<![\\a-z{])[a-z]{2,} [a-z]{2,}(?![^{}]{0,40}\})|\d [a-z]{3,}[ .,?]|[?。]")
 _SYMBOLS = {
     name: symbol
     for symbol, names in {
@@ -40,7 +41,7 @@ _SYMBOLS = {
     for name in names.split()
 }
 _NUMBER = r"\ ?\d{1,30}(?:\.\d{1,30})?\ ?"
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"""(?P<plain_fraction>\\[dtc]?frac\ ?(?:\{{(?P<top>{_NUMBER})\}}\ ?\{{(?P<bottom>{_NUMBER})\}}
         |(?P<top_digit>\d)(?P<bottom_digit>\d)))
     | (?P<fraction>\\[dtc]?frac\ ?\{{)

@@ -4,11 +4,12 @@ import re
 
 from solver.text.characters import before
 from solver.text.cleaning.cleaned import Cleaned
+from solver.text.patterns import lazy_pattern
 
 _HAN = "\u3400-\u9fff"
-_BREAK = re.compile(r"\n")
-_LABEL = re.compile(r"\(?(?:\d{1,2}|[a-hA-H]|i{1,3}|iv)\)|(?:\d{1,2}|[a-h])[.、](?!\d)|[①-⑳⑴-⒇]")
-_NUMBERED = re.compile(r"(\d{1,2})\.")
+_BREAK = lazy_pattern(r"\n")
+_LABEL = lazy_pattern(r"\(?(?:\d{1,2}|[a-hA-H]|i{1,3}|iv)\)|(?:\d{1,2}|[a-h])[.、](?!\d)|[①-⑳⑴-⒇]")
+_NUMBERED = lazy_pattern(r"(\d{1,2})\.")
 # Patterns over Han characters compile slowly, so these wait for a text that has a line break.
 _CHINESE = f"[{_HAN}，、]"
 _PUNCTUATED = f"[{_HAN}][，。,][^\n]"
@@ -23,7 +24,7 @@ _CUTS = (
     (r"\d/", r"\d"),
     (r"(?:ty|\d)-", r"[a-z]"),
 )
-_HYPHENATED = re.compile(r"(?<=[a-z]{2})(?<!ty)-\n(?=(?!third|fourth|fifth|quarter|half|and\b)[a-z]{2})")
+_HYPHENATED = lazy_pattern(r"(?<=[a-z]{2})(?<!ty)-\n(?=(?!third|fourth|fifth|quarter|half|and\b)[a-z]{2})")
 
 
 def with_lines_joined(cleaned: Cleaned) -> Cleaned:

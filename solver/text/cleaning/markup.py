@@ -4,29 +4,32 @@ import html
 import re
 
 from solver.text.cleaning.cleaned import Cleaned
+from solver.text.patterns import lazy_pattern
 
 _BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|tbody|thead|blockquote|pre|section|article|body|html|head"
 _INLINE = "span|[biusa]|em|strong|font|small|big|mark|code|su[bp]|img|t[dh]|label|center|meta|o:p"
-_TAG = re.compile(
+_TAG = lazy_pattern(
     rf"""</?(?:(?P<block>{_BLOCKS})|(?P<inline>{_INLINE}))"""
     r"""(?:\s{1,9}(?:[\w:-]{1,40}=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)|hidden|nowrap))*+\s{0,9}/?>""",
     re.IGNORECASE,
 )
-_HIDDEN = re.compile(r"<!--[^<]{0,2000}?-->|<(script|style)\b[^<]*+</\1>", re.IGNORECASE)
-_RAISED = re.compile(r"<sup>(?=-?\d{1,9}</sup>(?![/⁄]|&frasl;))", re.IGNORECASE)
-_NUMERATOR = re.compile(r"(?<=\d)<sup>(?=\d)", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+_HIDDEN = lazy_pattern(r"<!--[^<]{0,2000}?-->|<(script|style)\b[^<]*+</\1>", re.IGNORECASE)
+_RAISED = lazy_pattern(r"<sup>(?=-?\d{1,9}</sup>(?![/⁄]|&frasl;))", re.IGNORECASE)
+_NUMERATOR = lazy_pattern(r"(?<=\d)<sup>(?=\d)", re.IGNORECASE)
+_ENTITY = lazy_pattern(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 
-_MAY_BE_MARKDOWN = re.compile(r"[*_`#>|\[•·~+-]")
+_MAY_BE_MARKDOWN = lazy_pattern(r"[*_`#>|\[•·~+-]")
 _EMPHASES = (
-    re.compile(r"(?<![A-Za-z0-9*])(?!(?<=\))\*\*\d)(\*{2,3})(?P<kept>[^\s*][^*]*+)(?<!\s)\1(?!\*)"),
-    re.compile(r"(?<![A-Za-z0-9*)%□_])\*(?P<kept>[^\s*][^*\n]*+)(?<!\s)\*(?! ?[\d(]|[A-Za-z*])"),
-    re.compile(r"(?<!\w)(__?)(?P<kept>[A-Za-z0-9$][^_\n=]*+)(?<=[\w.?%])\1(?!\w)"),
-    re.compile(r"(`{1,3})(?P<kept>[^`]++)\1"),
-    re.compile(r"\[(?P<kept>[^\[\]\n]*+)\]\((?:https?:|www\.|[\w./-]{1,200}\.(?:png|jpe?g|gif))[^()\s]*+\)"),
+    lazy_pattern(r"(?<![A-Za-z0-9*])(?!(?<=\))\*\*\d)(\*{2,3})(?P<kept>[^\s*][^*]*+)(?<!\s)\1(?!\*)"),
+    lazy_pattern(r"(?<![A-Za-z0-9*)%□_])\*(?P<kept>[^\s*][^*\n]*+)(?<!\s)\*(?! ?[\d(]|[A-Za-z*])"),
+    lazy_pattern(r"(?<!\w)(__?)(?P<kept>[A-Za-z0-9$][^_\n=]*+)(?<=[\w.?%])\1(?!\w)"),
+    lazy_pattern(r"(`{1,3})(?P<kept>[^`]++)\1"),
+    lazy_pattern(
+        r"\[(?P<kept>[^\[\]\n]*+)\]\((?:https?:|www\.|[\w./-]{1,200}\.(?:png|jpe?g|gif))[^()\s]*+\)"
+    ),
 )
-_QUOTED = re.compile(r"^ {0,8}(?:> ?){1,4}", re.MULTILINE)
-_LINE_MARK = re.compile(
+_QUOTED = lazy_pattern(r"^ {0,8}(?:> ?){1,4}", re.MULTILINE)
+_LINE_MARK = lazy_pattern(
     r"^ {0,8}(?:#{1,6} |[•·] ?|[-*+] (?=[^\n]{0,40}[^\W\d_]{2})|[-*|: ]{3,}+$|```\w*+$)",
     re.MULTILINE,
 )

@@ -5,6 +5,7 @@ import re
 from solver.text.cleaning.cleaned import Cleaned
 from solver.text.labels import find_labels
 from solver.text.numbers.chinese_words import CLASSIFIER, UNIT
+from solver.text.patterns import lazy_pattern
 
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 
@@ -53,14 +54,14 @@ _POINTS = (
     r"(?:(?:total:? )?\d{1,3}(?:\.5)? ?(?:marks?|points?|pts?\.?)(?: each)?"
     r"|(?:[本每]小?[题空]|满分|共){0,2} ?\d{1,3}(?:\.5)? ?分)"
 )
-_MARKS = re.compile(
+_MARKS = lazy_pattern(
     rf"(?:^|(?<=[.?!。):])|(?<=[.?!。):] ))[(\[【] ?{_POINTS}(?:[,，] ?{_POINTS})? ?[)\]】]"
     rf"|[(\[【] ?{_POINTS} ?[)\]】]$|(?:(?<=[.?])|(?<=[.?] ))\[\d\d?\]$|(?<=\?) ?(?:\d\d? marks?|\( ?\))$",
     _FLAGS,
 )
 
 _NAMED = r"(?:q|no|ex|question|problem|exercise|example|task|#|例题?|题目?|问题|习题|练习|变式)\.? ?#?\d{1,3}"
-_OPENING = re.compile(
+_OPENING = lazy_pattern(
     rf"\s*+(?:{_TITLE_LINE}"
     rf"|{_NAMED}(?:[.-]\d{{1,2}})? ?[.:、)](?!\d)|{_NAMED}[:、)]|[(\[【] ?{_NAMED} ?[)\]】]"
     r"|(?:q|question |problem |exercise |example |no\. ?|#|例题?)\d{1,3}(?:\.\d\d?)?(?:(?=\s)|(?=\([a-h]\)))"
@@ -74,16 +75,16 @@ _OPENING = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 # 5．24个同学 is exercise 5, since pupils come whole, but 2．5千克 is a weight.
-_BEFORE_COUNT = re.compile(
+_BEFORE_COUNT = lazy_pattern(
     rf"[1-9]\d{{0,2}}\.(?=(\d+)(?!{UNIT}|个?(?:月|星期|百分)|[天年周分时]){CLASSIFIER})"
 )
 
-_OPTION = re.compile(
+_OPTION = lazy_pattern(
     r"(?<![A-Za-z])(?:\(([A-Ea-e])\)|([A-E]) ?[.、):]|([a-e]) ?[.)]|(?<!\S)([A-E])(?= \$?\d))"
 )
-_SHORT_ANSWER = re.compile(r"(?!.*(?:[?=_□]|多少|几|求|\b(?i:how|what|find)\b|\( ?\)))\S.{0,39}")
-_BARE_AMOUNT = re.compile(r"[$£€¥-]?[\d.,/: ]{1,16}%?[^\d+×÷*-]{0,14}")
-_ASKS = re.compile(r"\?|\( ?\)|__|多少|几|\b(?i:how|what|which|find)\b")
+_SHORT_ANSWER = lazy_pattern(r"(?!.*(?:[?=_□]|多少|几|求|\b(?i:how|what|find)\b|\( ?\)))\S.{0,39}")
+_BARE_AMOUNT = lazy_pattern(r"[$£€¥-]?[\d.,/: ]{1,16}%?[^\d+×÷*-]{0,14}")
+_ASKS = lazy_pattern(r"\?|\( ?\)|__|多少|几|\b(?i:how|what|which|find)\b")
 
 
 def without_surroundings(cleaned: Cleaned, original: str) -> Cleaned:

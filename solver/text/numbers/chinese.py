@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from solver.text.characters import before, blank_out
 from solver.text.numbers.chinese_words import CLASSIFIER, NOT_NUMBERS, NUMERALS, UNIT
+from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Found, plain_form
 
 _VALUES = {numeral: value for value, numeral in enumerate(NUMERALS)} | {"两": 2, "〇": 0}
@@ -30,12 +31,12 @@ _AFTER_VERB = (  # 打 is also the verb of 打折 and 打球
     r"(?:[折字印扫了算开电工败完破碎到得中赢来给]|.?球(?![拍鞋])(?<![网毛]球)"
     r"|[\d.一二三四五六七八九对]{1,3}折)"
 )
-_FORMAL = re.compile(
+_FORMAL = lazy_pattern(
     r"[壹贰貳叁參肆伍陆陸柒捌玖拾](?:[拾佰仟万亿][零壹贰貳叁參肆伍陆陸柒捌玖拾佰仟万亿]{0,30}+圆?|圆|(?=元(?!旦)|角)|(?<=[角零].)(?=分))"
     r"|拾[壹贰叁肆伍陆柒捌玖]圆?"
 )
 _EVERYDAY = str.maketrans("壹贰貳叁參肆伍陆陸柒捌玖拾佰仟圆", "一二二三三四五六六七八九十百千元")
-_PHRASE = re.compile(
+_PHRASE = lazy_pattern(
     rf"""(?=[零〇一二两三四五六七八九十百千万亿半对翻加双]|(?<![\d.])\d[\d.,]{{0,30}}+{_AFTER_DIGITS})(?:
       (?:(?P<whole>{_NUMBER})又)?(?P<bottom>{_NUMBER})\ ?分之\ ?(?P<top>{_NUMBER})?
     | (?P<discount>{_ONE_TO_NINE}(?:点?{_ONE_TO_NINE})?|{_ARABIC})\ ?折(?![叠线扇痕纸成合算返])
@@ -53,22 +54,24 @@ _PHRASE = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_PIECE = re.compile(r"[\d.,]+|\S")
-_BEFORE_UNIT = re.compile(rf" ?{UNIT}")
-_BEFORE_MEASURE = re.compile(rf"[多余]?(?:{UNIT}|{CLASSIFIER})")
-_BEFORE_PAIRED = re.compile("[边旁侧端头数班队科]")  # 路的两旁 doubles the trees
-_AFTER_OPERATOR = re.compile(r"(?:[加减乘除是为比得多少和与负]|加上|减去|[乘除]以|等于|[大小]于)\Z")
-_BEFORE_OPERATOR = re.compile(
+_PIECE = lazy_pattern(r"[\d.,]+|\S")
+_BEFORE_UNIT = lazy_pattern(rf" ?{UNIT}")
+_BEFORE_MEASURE = lazy_pattern(rf"[多余]?(?:{UNIT}|{CLASSIFIER})")
+_BEFORE_PAIRED = lazy_pattern("[边旁侧端头数班队科]")  # 路的两旁 doubles the trees
+_AFTER_OPERATOR = lazy_pattern(r"(?:[加减乘除是为比得多少和与负]|加上|减去|[乘除]以|等于|[大小]于)\Z")
+_BEFORE_OPERATOR = lazy_pattern(
     r"[加减乘除]|等于|比[一二三四五六七八九十]|的[\d一二两三四五六七八九十和差积商]"
 )
-_BEFORE_PAUSE = re.compile(r"[,，。.;?、!和与得是大小多少]|的数|\Z")
-_AFTER_COUNTING_VERB = re.compile(
+_BEFORE_PAUSE = lazy_pattern(r"[,，。.;?、!和与得是大小多少]|的数|\Z")
+_AFTER_COUNTING_VERB = lazy_pattern(
     r"(?:[了多少剩余差走掉去出加添隔各]|剩下|[只还各又再共][有买要给放拿]|[送借分]?给.{0,2})\Z"
 )
-_COUNTED_ONE = re.compile(rf"{CLASSIFIER}(?:[,，。.;?]|\Z|[^\d,，。.的]{{1,5}}[和与、][\d两三四五六七八九])")
-_DESCRIBED = re.compile("[^,，。.和与、]{1,10}的")  # 看了一本书的一半
-_AFTER_OTHER_COUNT = re.compile(r"[\d两三四五六七八九十][^\d,，。.]{2,6}[和与、]\Z")
-_AFTER_PRICE = re.compile(r"[\d一二两三四五六七八九十][元块角毛]钱?\Z|[\d五]\Z")
+_COUNTED_ONE = lazy_pattern(
+    rf"{CLASSIFIER}(?:[,，。.;?]|\Z|[^\d,，。.的]{{1,5}}[和与、][\d两三四五六七八九])"
+)
+_DESCRIBED = lazy_pattern("[^,，。.和与、]{1,10}的")  # 看了一本书的一半
+_AFTER_OTHER_COUNT = lazy_pattern(r"[\d两三四五六七八九十][^\d,，。.]{2,6}[和与、]\Z")
+_AFTER_PRICE = lazy_pattern(r"[\d一二两三四五六七八九十][元块角毛]钱?\Z|[\d五]\Z")
 
 
 def with_everyday_numerals(text: str) -> str:

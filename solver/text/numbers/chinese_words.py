@@ -1,6 +1,6 @@
 """The Chinese words that decide whether a numeral is a quantity."""
 
-import re
+from solver.text.patterns import lazy_pattern
 
 NUMERALS = "零一二三四五六七八九"  # each at the place of its value
 
@@ -50,4 +50,4 @@ _NOT_NUMBERS = (
     r"(?<=[的坛池场地园子塘在形布桌面沿墙和])四周",
 )
 _FIRST = "[零一二两三四五六七八九十百千万半第星礼周张李王赵成独双上]"  # to pass over other characters quickly
-NOT_NUMBERS = re.compile(f"(?={_FIRST})(?:{'|'.join(_NOT_NUMBERS)})")
+NOT_NUMBERS = lazy_pattern(f"(?={_FIRST})(?:{'|'.join(_NOT_NUMBERS)})")

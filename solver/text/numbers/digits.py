@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from solver.text.characters import before
+from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Found, plain_form
 from solver.text.units import CURRENCY_SIGNS, unit_at
 
 MAX_DIGITS = 100  # a longer run is no quantity, and Python refuses to convert a very long one
 
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     # A numbered line, or a class: 六(1)班.
     r"(?<=\n)\d{1,2}(?:\)|[.、](?!\d))"
     r"|(?<=\()\d{1,2}\) ?班|(?<=[一二三四五六七八九级]\()\d\)|(?:(?<=class \()|(?<=class \( ))\d{1,2} ?\)"
@@ -19,9 +20,9 @@ _LABEL = re.compile(
     r"|(?<=\bmp)[34]\b|(?<=\bco)2\b|(?<=\bh)2o\b|(?<=\bpm)2\.5|(?<=\ba)4(?= ?(?:纸|paper|sheet))",
     re.ASCII,
 )
-_POWER = re.compile(r"[23](?![\da-z]|\.\d)", re.ASCII)
-_UNIT_WITH_POWER = re.compile(r"(?<![a-z])(?:[kcdm]?m|ft|yd)(?: ?(?:\^|\*\*) ?|(?P<gap> )?)\Z")
-_AFTER_DETACHED_POWER = re.compile(r" ?(?:[,.?)]|\Z|of )")
+_POWER = lazy_pattern(r"[23](?![\da-z]|\.\d)", re.ASCII)
+_UNIT_WITH_POWER = lazy_pattern(r"(?<![a-z])(?:[kcdm]?m|ft|yd)(?: ?(?:\^|\*\*) ?|(?P<gap> )?)\Z")
+_AFTER_DETACHED_POWER = lazy_pattern(r" ?(?:[,.?)]|\Z|of )")
 
 _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -34,7 +35,7 @@ _GROUPED = (
 )
 # 2-1/2 cups is a mixed number, and 2-1/2 with no unit is a subtraction.
 _HYPHEN_OF_MIXED_NUMBER = r"-(?=\d\d?/\d\d?[ -](?!(?:of|is|equals?|and|as|in the|x)\b)[a-z])"
-_NUMBER = re.compile(
+_NUMBER = lazy_pattern(
     rf"""(?=[\d(.{_VULGAR}⁰¹²³⁴-⁹])(?:
       (?P<date>\d{{1,4}}(?P<mark>[/.])\d{{1,2}}(?P=mark)\d{{1,4}}(?!\d))
     | (?:(?P<whole>\d{{1,9}})(?:\ ?又\ ?|\ |{_HYPHEN_OF_MIXED_NUMBER}|(?=[({_VULGAR}])))?
@@ -46,21 +47,21 @@ _NUMBER = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_DIGITS = re.compile(r"[0-9]+")
-_LIST_OPENER = re.compile(r"(?:分别|依次)[^\d,，。]{0,3}\Z")
-_LIST_CLOSER = re.compile(r"这?[两三四五六几\d]个数")
-_LONG_LIST_OPENER = re.compile(r"(?:numbers|scores|(?:average|mean|sum) of)(?: are| were|:)? \Z")
-_LONG_LIST_CLOSER = re.compile(r"(?: (?!and )[a-z]+){0,3},? respectively|的平均")
-_DECIMAL_COMMA = re.compile(
+_DIGITS = lazy_pattern(r"[0-9]+")
+_LIST_OPENER = lazy_pattern(r"(?:分别|依次)[^\d,，。]{0,3}\Z")
+_LIST_CLOSER = lazy_pattern(r"这?[两三四五六几\d]个数")
+_LONG_LIST_OPENER = lazy_pattern(r"(?:numbers|scores|(?:average|mean|sum) of)(?: are| were|:)? \Z")
+_LONG_LIST_CLOSER = lazy_pattern(r"(?: (?!and )[a-z]+){0,3},? respectively|的平均")
+_DECIMAL_COMMA = lazy_pattern(
     r"(?<!\d,)(?<!\d, )(\d{1,3}(?:\.\d{3}){1,4}|\d{1,9}),(\d\d?)(?!\d|[,.]\d|, \d)", re.ASCII
 )
-_ENDING = re.compile(
+_ENDING = lazy_pattern(
     r"e(?P<exponent>[-+]?\d\d?)(?![\da-z]|\.\d)|(?P<power>[⁰¹²³⁴-⁹]{1,2})(?![⁰¹²³⁴-⁹/])"
     r"|(?P<scale>k|mn?|bn?)(?![\da-z])(?P<money> (?:dollars|euros|pounds|yuan|people))?",
     re.ASCII,
 )
 _SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
-_LIST_OF_HUNDREDS = re.compile(r"[1-9]\d\d(?:,[1-9]\d\d)+")
+_LIST_OF_HUNDREDS = lazy_pattern(r"[1-9]\d\d(?:,[1-9]\d\d)+")
 
 
 def scan(text: str) -> Iterator[Found]:

@@ -19,28 +19,29 @@ from solver.text.numbers.english_words import (
     SMALL,
     any_of,
 )
+from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Found, plain_form
 
-_START = re.compile(
+_START = lazy_pattern(
     r"(?<![a-z])(?=[abdefhmnoqstz])"  # the first letters, to pass over most words quickly
     rf"(?:(?:{any_of(SMALL | MULTIPLES)}|half|halved|quarter|{SCALE})(?:fold)?{END}"
     rf"|an?(?={GAP}(?:{SCALE}|{any_of(PARTS)}|pair|couple|{MEASURE} and a )))"
 )
-_WORD = re.compile("[a-z]+")
+_WORD = lazy_pattern("[a-z]+")
 _NOT_A_PRICE_TAG = rf"(?!-(?!year|fold|percent)[a-z]+ [a-z]+s{END})"  # twenty five-dollar bills
-_BELOW_HUNDRED = re.compile(
+_BELOW_HUNDRED = lazy_pattern(
     rf"(?:({any_of(words.TENS)})(?:{GAP}?({any_of(ONES)}){_NOT_A_PRICE_TAG})?|({any_of(SMALL)}))"
     rf"(?:fold)?{END}(?:[ -]point((?:[ -]{any_of(ONES)}{END}){{1,12}}))?"
 )
-_ARTICLE = re.compile(rf"an?{END}")
-_HALF = re.compile(r"half(?![^\W\d_]|-time| time )")
-_BARE_QUARTER = re.compile(r"quarter(?= of |-| mile| hour)")
-_SCALE = re.compile(rf"{GAP}?({SCALE})")
-_OF_A_SCALE = re.compile(rf"(?:(?: of)?{GAP}a)?{GAP}({SCALE})")
-_JOINER = re.compile(rf",? and |-and-|, (?=[a-z-]+ (?:hundred|thousand))|{GAP}")
-_AND = re.compile(rf"(?: {MEASURE}s?(?= and a (?:half|quarter)(?! [a-z]* ?{MEASURE})))?{GAP}and{GAP}")
-_PART = re.compile(rf"({GAP})({any_of(PARTS)})(s?){END}(?!{GAP}(?:grade|place|floor|class))")
-_GOES_ON = re.compile(rf"{GAP}?(?:{SCALE}|{any_of(PARTS)})|{_AND.pattern}")
+_ARTICLE = lazy_pattern(rf"an?{END}")
+_HALF = lazy_pattern(r"half(?![^\W\d_]|-time| time )")
+_BARE_QUARTER = lazy_pattern(r"quarter(?= of |-| mile| hour)")
+_SCALE = lazy_pattern(rf"{GAP}?({SCALE})")
+_OF_A_SCALE = lazy_pattern(rf"(?:(?: of)?{GAP}a)?{GAP}({SCALE})")
+_JOINER = lazy_pattern(rf",? and |-and-|, (?=[a-z-]+ (?:hundred|thousand))|{GAP}")
+_AND = lazy_pattern(rf"(?: {MEASURE}s?(?= and a (?:half|quarter)(?! [a-z]* ?{MEASURE})))?{GAP}and{GAP}")
+_PART = lazy_pattern(rf"({GAP})({any_of(PARTS)})(s?){END}(?!{GAP}(?:grade|place|floor|class))")
+_GOES_ON = lazy_pattern(rf"{GAP}?(?:{SCALE}|{any_of(PARTS)})|{_AND.pattern}")
 
 
 def scan(text: str, digits: Mapping[int, Found]) -> Iterator[Found]:

@@ -1,7 +1,8 @@
 """English number words, and the words around them that decide whether they state an amount."""
 
-import re
 from collections.abc import Iterable
+
+from solver.text.patterns import lazy_pattern
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -46,37 +47,37 @@ _SOLD_IN_PAIRS = _one_of(
     " glasses sunglasses scissors earrings headphones pajamas skis"
 )
 
-PAIR = re.compile(rf"a (?:pair|couple)(?= of )(?! of (?:[a-z]+ ){{0,2}}{_SOLD_IN_PAIRS}{END})")
-COINS = re.compile(
+PAIR = lazy_pattern(rf"a (?:pair|couple)(?= of )(?! of (?:[a-z]+ ){{0,2}}{_SOLD_IN_PAIRS}{END})")
+COINS = lazy_pattern(
     r"\b(?:dimes?|nickels?|penny|pennies|coins?|cents?|change|piggy"
     r"|(?:costs?|finds?|found|pays?|paid|for) a quarter|quarter (?:each|apiece))\b"
 )
 
 # What follows a word. These are matched at its end.
-AFTER_SHARE = re.compile(
+AFTER_SHARE = lazy_pattern(
     rf" {_one_of('of as the that more less off full empty way a an his her its their')}{END}"
     rf"|{GAP}(?:{MEASURE}|{SCALE})"
 )
-AFTER_MIXED_NUMBER = re.compile(rf" (?:{MEASURE}s|times|{SCALE})")
-AFTER_NOUN = re.compile(rf" ?(?:[,.;?!]|\Z)| (?:is|are|was|were|to|for|on|in|and|than|go|goes|went){END}")
-AFTER_PRONOUN = re.compile(
+AFTER_MIXED_NUMBER = lazy_pattern(rf" (?:{MEASURE}s|times|{SCALE})")
+AFTER_NOUN = lazy_pattern(rf" ?(?:[,.;?!]|\Z)| (?:is|are|was|were|to|for|on|in|and|than|go|goes|went){END}")
+AFTER_PRONOUN = lazy_pattern(
     r" (?:of|another|is|was|has|had|can|could|will|would|must|should|who|that|which|with|by one|at a time"
     rf"|(?:day|morning|afternoon|evening|night) ?,){END}|'s|{GAP}way"
 )
-AFTER_DOUBLE_AS_A_NAME = re.compile(
+AFTER_DOUBLE_AS_A_NAME = lazy_pattern(
     rf"{GAP}(?:decker|rooms?|beds?|digits?|check|sided|scoops?|cheeseburgers?|jump|doors?){END}"
 )
-ORDINAL_ENDING = re.compile(rf"(?:{GAP}(?:first|{any_of(PARTS)})|-second){END}")
+ORDINAL_ENDING = lazy_pattern(rf"(?:{GAP}(?:first|{any_of(PARTS)})|-second){END}")
 
 # What comes before a word. These are searched for at the end of the text so far.
-BEFORE_NAMED_HALF = re.compile(r"\b(?:first|second|1st|2nd|last|latter|each|top|bottom) \Z")
-BEFORE_PRONOUN = re.compile(
+BEFORE_NAMED_HALF = lazy_pattern(r"\b(?:first|second|1st|2nd|last|latter|each|top|bottom) \Z")
+BEFORE_PRONOUN = lazy_pattern(
     r"\b(?:the|each|every|this|that|which|no|any|another|some|other|next|last|first|second|third|new|old"
     r"|(?:a|the) [a-z]+(?:er|est)|big|small|large|little|red|blue|green) \Z"
 )
-BEFORE_COUNT = re.compile(
+BEFORE_COUNT = lazy_pattern(
     r"\b(?:ate|eats?|gave|gives?|lost|loses?|sold|sells?|broke|breaks?|took|takes?|used|uses?"
     r"|away|but|only) \Z"
 )
-BEFORE_LABEL = re.compile(r"\b(?:grade|chapter|route|room|no\.) \Z")
-BEFORE_VAGUE_SCALE = re.compile(r"(?:many|few|several|nearest) \Z")
+BEFORE_LABEL = lazy_pattern(r"\b(?:grade|chapter|route|room|no\.) \Z")
+BEFORE_VAGUE_SCALE = lazy_pattern(r"(?:many|few|several|nearest) \Z")

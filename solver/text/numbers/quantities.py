@@ -8,27 +8,28 @@ from solver.text.cleaning import clean
 from solver.text.labels import find_labels
 from solver.text.measures import find_compounds
 from solver.text.numbers import chinese, digits, english
+from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Found, Quantity
 
-_PERCENT = re.compile(r" ?(?:(‰|per mille\b)|%|个百分点|percentage points?\b|-? ?per ?cent(?![a-z]))")
-_BELOW_ZERO = re.compile(r" ?(?:degrees?|°|℃|℉) ?(?:celsius|fahrenheit|[cf])? below (?:zero|0(?![\d.]\d))")
-_DEGREES = re.compile(r" ?(?:degree|°|℃|℉|摄氏度)")
-_SIGN = re.compile(r"(?:(?P<word>零下 ?|\bnegative )|(?P<fu>负)|(?P<minus>\bminus )|-[$¥£€]?(?P<gap> ?))\Z")
-_OPENS_A_VALUE = re.compile(
+_PERCENT = lazy_pattern(r" ?(?:(‰|per mille\b)|%|个百分点|percentage points?\b|-? ?per ?cent(?![a-z]))")
+_BELOW_ZERO = lazy_pattern(r" ?(?:degrees?|°|℃|℉) ?(?:celsius|fahrenheit|[cf])? below (?:zero|0(?![\d.]\d))")
+_DEGREES = lazy_pattern(r" ?(?:degree|°|℃|℉|摄氏度)")
+_SIGN = lazy_pattern(r"(?:(?P<word>零下 ?|\bnegative )|(?P<fu>负)|(?P<minus>\bminus )|-[$¥£€]?(?P<gap> ?))\Z")
+_OPENS_A_VALUE = lazy_pattern(
     r"(?:[(\[=,，、:×÷*/<>~+]|[是为到至和与或比于在从有了作成达约得温高低加减乘以去上拔额]"
     r"|\b(?:is|was|are|were|be|of|to|from|between|and|at|equals|by|than|reached|about)) ?\Z"
 )
-_ENDS_AN_OPERAND = re.compile(r"(?:[\d)%°℃]|(?<![a-z'])[b-z]|\d ?[a-z]{1,7}|\d[^\x00-\x7f]{1,2}) ?\Z")
-_ENGLISH_WORD = re.compile("[a-z]{3}")
+_ENDS_AN_OPERAND = lazy_pattern(r"(?:[\d)%°℃]|(?<![a-z'])[b-z]|\d ?[a-z]{1,7}|\d[^\x00-\x7f]{1,2}) ?\Z")
+_ENGLISH_WORD = lazy_pattern("[a-z]{3}")
 _GAMES = ("场", "局", "盘", "平", "次")
-_CHINESE_TITLE = re.compile("《[^《》]{1,40}》")
-_ENGLISH_TITLE = re.compile(
+_CHINESE_TITLE = lazy_pattern("《[^《》]{1,40}》")
+_ENGLISH_TITLE = lazy_pattern(
     r'"(?=[^"]{0,80}[A-Z])(?:(?:[A-Z\d][\w\',:-]*+|an?|the|and|of|in|on|to|for|at|with|under) ?){2,12}+[,.]?"'
 )
-_ABOUT_A_WORK = re.compile(
+_ABOUT_A_WORK = lazy_pattern(
     r"\b(?:books?|cop(?:y|ies)|read\w*|novel|pages|film|movie|song|story|called|titled)\b"
 )
-_DIGIT = re.compile(r"[0-9¼-¾⅐-⅞⁰¹²³⁴-⁹]")
+_DIGIT = lazy_pattern(r"[0-9¼-¾⅐-⅞⁰¹²³⁴-⁹]")
 
 
 def find_quantities(text: str) -> list[Quantity]:

@@ -4,26 +4,27 @@ import re
 from typing import NamedTuple
 
 from solver.text.characters import fold
+from solver.text.patterns import lazy_pattern
 from solver.text.questions.clauses import BLANK
 from solver.text.questions.splitting import Question
 from solver.text.questions.unit_kinds import CLASSIFIERS, CURRENCIES, IRREGULAR_PLURALS
 from solver.text.reading import Reading, with_stand_ins
 from solver.text.units import CURRENCY_SIGNS, Unit, unit_at, units_named
 
-_ZH_ASKING = re.compile(rf"(?:多少|几|{BLANK}) ?(?P<scale>[万亿]?)")
-_NO_UNIT = re.compile(
+_ZH_ASKING = lazy_pattern(rf"(?:多少|几|{BLANK}) ?(?P<scale>[万亿]?)")
+_NO_UNIT = lazy_pattern(
     r"分之[几多]|几[折成]|(?<![效速])率[是为有约达]|比值?[是为]|多少 ?%"
     r"|\bwhat (?:is the |was the )?(?:\w+ )?(?:per ?cent|fraction|ratio|probability|part of)"
     r"|\bhow (?:much|many) per ?cent"
 )
-_NUMBER_END = re.compile(
+_NUMBER_END = lazy_pattern(
     r"[\d½¼¾]\)?|[一两二三四五六七八九十百半]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten"
     r"|twelve|\w+teen|\w+ty|hundred)\b"
 )
 
 # What a question without a unit asks about. The first that matches wins.
 _DIMENSIONS = {
-    dimension: re.compile(pattern)
+    dimension: lazy_pattern(pattern)
     for dimension, pattern in {
         "age": r"年龄|多大了|今年多大|\bhow old|\bage\b|\bhow much (?:old|young)er",
         "temperature": r"温度|气温|温差|\btemperature|\bhow (?:much )?(?:warm|cold|hot)",
@@ -46,7 +47,7 @@ _OTHER_UNITS = {
     "angle": (r"°|度|角|degree|angle", "度", "degrees"),
 }
 
-_HOW_MANY = re.compile(r"\b(?:how many|(?<!times the )number of) (?P<words>[a-z' ²³/-]+)")
+_HOW_MANY = lazy_pattern(r"\b(?:how many|(?<!times the )number of) (?P<words>[a-z' ²³/-]+)")
 _QUALIFIERS = frozenset(
     [
         "more",

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from solver.text.labels import find_labels
+from solver.text.patterns import lazy_pattern
 from solver.text.questions.passage import Passage
 
 Role = Literal["fact", "ask", "instruction", "chatter"]
@@ -18,49 +19,49 @@ ZH_HOW_MUCH = (
 EN_HOW_MUCH = r"\bhow (?:many|much|long|far|old|fast|tall|high|wide|deep|heavy|big|large|often|thick)\b"
 EN_COMMAND = r"(?:find|calculate|work out|determine|compute|estimate)\b"
 
-_WORDED_LABEL = re.compile(
+_WORDED_LABEL = lazy_pattern(
     r"(?<![^\s,，;:.。?!])(?:\(?(?:i{1,3}|iv)\)|\([一二三四五]\)|(?<![a-z]\.)[a-d]\.(?= )"
     r"|(?:part|question|q) ?[1-9a-d][:.)](?!\d)|(?:问题[1-9一二三四]|第[1-9一二三四]问):)"
 )
-_RATIO = re.compile(
+_RATIO = lazy_pattern(
     r"(?<![\d.])\d{1,4}(?: ?[:比] ?[1-9]\d{0,3})+(?![\d.]*\d)|(?<=ratio of )\d{1,4}(?: to \d{1,4})+"
     r"|(?<=ratio )\d{1,4}(?: to \d{1,4})+"
 )
 _ABBREVIATION = (
     r"(?<!\bmr)(?<!\bms)(?<!\bdr)(?<!\bst)(?<!\bsq)(?<!\brs)(?<!\bmrs)(?<!\.[a-z])(?<!\b[d-fi-kn-rt-w])"
 )
-_END = re.compile(rf"[。?!;\n]+[\"')]?|{_ABBREVIATION}\.(?!\d|[a-z]\b)[\"')]?|，|,(?!\d)")
-_NEXT_ASK = re.compile(
+_END = lazy_pattern(rf"[。?!;\n]+[\"')]?|{_ABBREVIATION}\.(?!\d|[a-z]\b)[\"')]?|，|,(?!\d)")
+_NEXT_ASK = lazy_pattern(
     rf" (?=(?:and|then) (?:then )?(?:(?:by )?how|what|if(?=[^?]{{1,200}}\b(?:how|what)\b)|which|who"
     rf"|{EN_COMMAND}))"
 )
-_ZH_NEXT_ASK = re.compile(r"(?:多少|几)[^\W\da-z_]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))")
+_ZH_NEXT_ASK = lazy_pattern(r"(?:多少|几)[^\W\da-z_]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))")
 
-_ZH_ASKS = re.compile(rf"{ZH_HOW_MUCH}|{BLANK}|= *\??$|(?:^|试|请|分别|:)求")
-_ZH_ASKS_OTHERWISE = re.compile(r"[吗谁哪]|呢\W*$|([够能对会是可])不\1|能否|是否|什么|怎[样么]|何时")
-_ZH_ECHO = re.compile(rf"(?:多少.?|{BLANK})\W*$")  # a place for the answer, after the question
-_ZH_TELLS = re.compile(
+_ZH_ASKS = lazy_pattern(rf"{ZH_HOW_MUCH}|{BLANK}|= *\??$|(?:^|试|请|分别|:)求")
+_ZH_ASKS_OTHERWISE = lazy_pattern(r"[吗谁哪]|呢\W*$|([够能对会是可])不\1|能否|是否|什么|怎[样么]|何时")
+_ZH_ECHO = lazy_pattern(rf"(?:多少.?|{BLANK})\W*$")  # a place for the answer, after the question
+_ZH_TELLS = lazy_pattern(
     r"(?<![你们])知道|不知|[无不]论|不管|^(?!请|试).{1,4}问[^:]|(?:多少|几).{0,4}就|几.{0,4}后$|多少不"
 )
-_EN_ASKS = re.compile(
+_EN_ASKS = lazy_pattern(
     rf"^\W*(?:(?:and|then|now|so|please|also|at|after|in|by|for) )*(?:{EN_COMMAND}|{EN_HOW_MUCH}"
     rf"|what\b(?! is left|'s left| s?he | they ))"
 )
-_EN_TELLS = re.compile(
+_EN_TELLS = lazy_pattern(
     r"(?!.*\b(?:how|what|which|who|enough)\b)(?:an?|the|there|he|she|they) .{25}"
 )  # despite its "?"
-_DRAWS = re.compile(
+_DRAWS = lazy_pattern(
     r"^(?:请你?|再|先|并|试着?|动手)?(?:[在用][^,，]{0,14})?(?:画一画|画出|画一[个条幅]|画图|涂一涂"
     r"|涂色|涂上|连一连|量一量|圈出|作图)"
     r"|^(?:(?:and|then|now|please) )*(?:draw|sketch|shade|colou?r(?: in)?|plot|construct|circle|measure) "
     r"(?:an?|the|all|in|two|three|\d)"
 )
-_INSTRUCTION = re.compile(
+_INSTRUCTION = lazy_pattern(
     r"^\W*(?:(?:得数|结果|答案|百分号前)?(?:保留|精确)|(?:结果)?用.{1,4}表示"
     r"|(?:and )?(?:round|(?:give|express|write|leave) (?:your|the|it|each)\b.{0,12}\b(?:in|as|to)"
     r"|answer in)\b)"
 )
-_CHATTER = re.compile(
+_CHATTER = lazy_pattern(
     r"^\W*(?:为什么|请?说明理由|.{0,3}(?:列式|列方程|用方程)"
     r"|(?:小朋友|同学们)?你(?:知道|能[^,，]{0,6}算[^,，]{0,4}|会算)吗|答:"
     r"|(?:please )?(?:why\b|explain|show (?:all )?your|how do you know"

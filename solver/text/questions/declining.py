@@ -3,6 +3,7 @@
 import re
 
 from solver.errors import Message
+from solver.text.patterns import lazy_pattern
 from solver.text.questions.clauses import BLANK, EN_COMMAND, EN_HOW_MUCH, ZH_HOW_MUCH, asks_to_draw
 from solver.text.questions.splitting import Question
 from solver.text.reading import Reading
@@ -43,37 +44,37 @@ MISSING_FACTS = Message(
     "题目似乎缺少条件，算不出来。请检查题目是否完整。",
 )
 
-_ASKS_NUMBER = re.compile(rf"{ZH_HOW_MUCH}|{BLANK}|求|算出|{EN_HOW_MUCH}|\bwhat\b|\b{EN_COMMAND}")
-_CLOCK = re.compile(
+_ASKS_NUMBER = lazy_pattern(rf"{ZH_HOW_MUCH}|{BLANK}|求|算出|{EN_HOW_MUCH}|\bwhat\b|\b{EN_COMMAND}")
+_CLOCK = lazy_pattern(
     r"几点(?!就)|几时几分(?![钟到]?$)|(?:是|午|晚上|早上|在)几时(?!间)|星期几|周几|几月(?!份?的)|几号"
     r"|月几日|什么时刻|哪一?[天年]是"
     r"|(?<!after )(?<!in )\bwhat (?:time|day|date|month)\b(?! (?:period|interval))"
     r"|\bwhich day of the week|\bwhat(?:'s| is| was| will be) the (?:date|time(?: now)?\W*$)"
 )
-_WHEN = re.compile(r"几时|什么时[间候]|何时|^\W*when\b")
-_HAS_CLOCK = re.compile(
+_WHEN = lazy_pattern(r"几时|什么时[间候]|何时|^\W*when\b")
+_HAS_CLOCK = lazy_pattern(
     r"\d:\d\d|\d ?[ap]\.?m\b|o'clock|\bnoon|\b(?:half|quarter) (?:past|to)\b|[午晨上]\d+[时点]"
     r"|\d[时点](?:\d+分|半)|\d点"
     r"|\d月\d|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|\b(?:january|february|march|april|june|july"
     r"|august|\w+[mo]ber) \d"
 )
-_CHOICE = re.compile(
+_CHOICE = lazy_pattern(
     r"谁|哪(?!一?年)|^\W*(?:(?:and|so|in|at|on|for|during|from) )?(?:which|who|whose|where)\b"
 )
-_CHOOSES_NUMBER = re.compile(
+_CHOOSES_NUMBER = lazy_pattern(
     r"我是谁|哪个数|\bwhich (?:\w+ )?number\b(?! is (?:\w+er|the \w+est))|\bwho am i"
 )
-_YES_NO = re.compile(
+_YES_NO = lazy_pattern(
     r"吗\W*$|([够能对会是可])不\1|能否|是否|有没有|得[下完到]\W*$"
     r"|^\W*(?:(?:and|so) )?(?:is|are|was|were|do|does|did|can|could|will|would|has|have|should)\b.*\?"
     r"|\btrue or false"
 )
-_IN_WORDS = re.compile(
+_IN_WORDS = lazy_pattern(
     r"提出?.{0,6}问题|为什么|说一?说|说明理由|怎[样么](?:[租买安]|走)|哪些|什么(?:图形|形状|方向|三角形)"
     r"|^\W*(?:explain|describe|why|list|name the|(?:write|make up) an? (?:\w+ )?(?:problem|story|question))\b"
     r"|\bwhat (?:shape|kind|type|colou?r|direction)\b"
 )
-_ORDERS_OR_SPELLS = re.compile(
+_ORDERS_OR_SPELLS = lazy_pattern(
     r"比较.{0,12}大小|从[大小]到[大小].{0,4}排[列一序].{0,3}(?::|\W*$)|读作|[填写]上?\W{0,2}[<>]|○"
     r"|\b(?:put|arrange|write|order|sort)\b.{0,40}\b(?:in order|ascending|descending"
     r"|(?:small|larg|great|lea)\w+ to)\b|\bin words\b|^compare\b"
@@ -82,7 +83,7 @@ _PICTURE = (
     r"(?:picture|figure|diagram|graph|chart|table|pictogra\w+|number line|shape|grid|drawing|image|plot|map"
     r"|timetable|clock)"
 )
-_FIGURE = re.compile(
+_FIGURE = lazy_pattern(
     r"[如看见][下右左上]?[图表](?![书画])|[下右左]图|下表|(?<![地计面意])图中"
     r"|[下右左上]面的?.{0,4}[图表]|根据.{0,4}[图表]|观察.{0,4}图|阴影|涂色部分"
     rf"|\b{_PICTURE}s? (?:below|above|shown|opposite|shows)\b"
@@ -94,7 +95,7 @@ _FIGURE = re.compile(
 _MIN_NUMBERS_OF_A_TYPED_FIGURE = 2
 
 # Words that bring a number of their own, or make one number enough.
-_IMPLIES_NUMBER = re.compile(
+_IMPLIES_NUMBER = lazy_pattern(
     r"[正圆倍半双对腿脚轮角数周年楼层锯剪段率折相同最环排握赛结摸]|面积|上学|一样|平均|星期"
     r"|比.*(?:分之|比)|[%/:=+*×÷]"
     r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|against|same|twice|doubl|tripl|half|halv|dozen"
@@ -106,7 +107,7 @@ _IMPLIES_NUMBER = re.compile(
 )
 # What is asked for, and what a story must then mention.
 _MUST_MENTION = [
-    (re.compile(asked), re.compile(mentioned))
+    (lazy_pattern(asked), lazy_pattern(mentioned))
     for asked, mentioned in (
         (r"(?:多少|几)(?:元|钱)", r"[元角分块毛钱万币¥$]|\d.*\d.*\d"),
         (r"(?:多少|几)岁|年龄是", r"[岁年龄]"),

@@ -2,29 +2,30 @@
 
 import re
 
+from solver.text.patterns import lazy_pattern
 from solver.text.questions.clauses import BLANK, ZH_HOW_MUCH, ratio_in
 from solver.text.questions.passage import Passage
 
-_EACH = re.compile(
+_EACH = lazy_pattern(
     rf"(?:分别|各自?)(?![种个班组人年队车边段层]"
     rf"|[买取拿有]?[一两\d]+[^天小次])(?=[^,，]{{0,12}}(?:{ZH_HOW_MUCH}|{BLANK}|是什么))"
 )
-_EACH_KIND = re.compile(r"各(?:个|种)?(?P<kind>年级|[班组人队车边段层])")
-_LEAD = re.compile(r"(?:请问|问|那么|则|你知道|分别求出?|求出?)?:?(?:原来|现在|今年|去年|实际|这时|平均)?")
-_AND = re.compile(r"(?<![的之饱])[和与及跟](?![是为])|、")
-_TRAILING = re.compile(r"原来|原有|现在|今年|去年|实际|平均|每|一次|一天|应该?|最多|至少")
+_EACH_KIND = lazy_pattern(r"各(?:个|种)?(?P<kind>年级|[班组人队车边段层])")
+_LEAD = lazy_pattern(r"(?:请问|问|那么|则|你知道|分别求出?|求出?)?:?(?:原来|现在|今年|去年|实际|这时|平均)?")
+_AND = lazy_pattern(r"(?<![的之饱])[和与及跟](?![是为])|、")
+_TRAILING = lazy_pattern(r"原来|原有|现在|今年|去年|实际|平均|每|一次|一天|应该?|最多|至少")
 _SERIES = r"[甲乙丙丁]{2,4}|男女|大中?小|上中?下|鸡兔|长宽高?|[一二三四五六]{2,3}(?=[年班月两三])|[abc]{2,3}"
-_HOW_MANY_THINGS = re.compile(
+_HOW_MANY_THINGS = lazy_pattern(
     r"(?:兄弟|姐妹|父子|母女"
     r"|师徒)?这?(?P<count>[两二三四234])(?P<classifier>[个种位名]?)(?P<noun>[^的]{0,4}?)(?=的|$)"
 )
-_THEY = re.compile(r"[他她它]们|^$|兄弟俩?|姐妹俩?|父子俩?|母女俩?|师徒俩?|每种\w*")
+_THEY = lazy_pattern(r"[他她它]们|^$|兄弟俩?|姐妹俩?|父子俩?|母女俩?|师徒俩?|每种\w*")
 _MEASURE = (
     "(?:表面积|侧面积|底面积|面积|周长|体积|容积|棱长总?和|直径|半径|长|宽|高|商|余数|最大公[因约]数|最小公倍数"
     "|平均数|中位数|单价|总价|定价|进价|售价|利息|速度)"
 )
-_MEASURES = re.compile(rf"{_MEASURE}(?:[和与及、]{_MEASURE})+(?=(?:[是为](?:多少|几).{{0,4}})?$)")
-_ALIKE = re.compile(r"同样多|相等|相同|一样多|平均分")
+_MEASURES = lazy_pattern(rf"{_MEASURE}(?:[和与及、]{_MEASURE})+(?=(?:[是为](?:多少|几).{{0,4}})?$)")
+_ALIKE = lazy_pattern(r"同样多|相等|相同|一样多|平均分")
 _COUNTS = {"两": 2, "二": 2, "三": 3, "四": 4, "2": 2, "3": 3, "4": 4}
 
 _PARTNERS = (
@@ -33,8 +34,8 @@ _PARTNERS = (
 )
 _NOT_A_NAME = "共一的两三是有各同在去按比和与及跟、把从给了分为买养种栽里中都每合相年,，。.;:?0123456789 "
 _NAME = rf"(?:[一三两](?=[班年组队车]))?[^{_NOT_A_NAME}]{{1,5}}"
-_LIST = re.compile(rf"{_NAME}(?:[和与、]{_NAME})+")
-_COMPARISON = re.compile(
+_LIST = lazy_pattern(rf"{_NAME}(?:[和与、]{_NAME})+")
+_COMPARISON = lazy_pattern(
     rf"({_NAME})(?:的[^,，。比是]{{1,3}})?(?:比|是)({_NAME}?)(?=[多少大小贵长短重轻高的])"
 )
 

@@ -2,10 +2,11 @@
 
 import re
 
+from solver.text.patterns import lazy_pattern
 from solver.text.questions.clauses import ratio_in
 from solver.text.questions.passage import Passage
 
-_AND = re.compile(r",? and |, ")
+_AND = lazy_pattern(r",? and |, ")
 _VERB = r"(?:do|does|did|will|would|can|could|should|must|is|are|was|were|has|have|had)"
 _ASK = r"(?:find|calculate|work out|determine|compute|what(?:'s| is| are| was| were| will be))"
 _MEASURE = (
@@ -14,14 +15,14 @@ _MEASURE = (
     r"|change|speed|time|distance|gcf|gcd|hcf|lcm|factor|multiple)"
 )
 _ONE_MEASURE = rf"(?:(?:the|its|their|his|her) )?(?:(?!of |and |between )[a-z]+ ){{0,2}}{_MEASURE}"
-_MEASURES = re.compile(
+_MEASURES = lazy_pattern(
     rf"{_ASK} (?:both )?(?P<list>{_ONE_MEASURE}(?:, {_ONE_MEASURE}){{0,3}},? and {_ONE_MEASURE})"
     r"(?= of | for | in |,|$)"
 )
 _THING = r"(?:(?:the|an?|one|each|his|her|mrs?\.?) )?(?:(?!and )[\w'-]+ )?(?!and )[\w'-]+"
 _THINGS = rf"(?P<list>{_THING}(?:, {_THING}){{0,3}},? and {_THING}?)"
 _EACH_LISTED = [
-    re.compile(pattern)
+    lazy_pattern(pattern)
     for pattern in (
         rf"\b{_VERB} (?:each of )?{_THINGS}(?P<each> each)\b",
         rf"\b{_VERB} (?P<each>each of ){_THINGS}(?= \w+$|$)",
@@ -36,7 +37,7 @@ _GETS = (
     r"(?:get|got|have|receive|pay|earn|cost|weigh|share|collect|make|save|score|read|sell|eat|take|own"
     r"|spend|age)"
 )
-_EACH_UNNAMED = re.compile(
+_EACH_UNNAMED = lazy_pattern(
     rf"(?P<kinds>how many (?:\w+ )?of each(?: (?!{_VERB} )\w+(?: of \w+)?(?= {_VERB} |$))?)"
     rf"|(?:\b{_VERB}|\bof|\bin|\bon|^find) (?P<each>each(?: of (?:them|the(?: two| three)? \w+)"
     rf"|(?= {_GETS}\b|$)"
@@ -46,25 +47,25 @@ _EACH_UNNAMED = re.compile(
     r"(?P<all>(?:the|both|these) (?:two |three )?(?P<plural>number|integer|piece|part|angle|share)s$)"
     rf"|{_ASK} (?P<their>their (?:\w+ )?(?P<measure>age|share|speed|weight)s)$"
 )
-_SHARING = re.compile(r"(?:share|divide|split) [^?]{1,80} ratio [^?]{3,40}")
-_BOTH_KINDS = re.compile(r"how many (?P<each>)(?P<list>[a-z]+ and [a-z]+) " + _VERB)
-_COMPARES = re.compile(r"\b(?:twice|times|than|double|half as|difference|differ|consecutive)\b")
-_TOTALS = re.compile(
+_SHARING = lazy_pattern(r"(?:share|divide|split) [^?]{1,80} ratio [^?]{3,40}")
+_BOTH_KINDS = lazy_pattern(r"how many (?P<each>)(?P<list>[a-z]+ and [a-z]+) " + _VERB)
+_COMPARES = lazy_pattern(r"\b(?:twice|times|than|double|half as|difference|differ|consecutive)\b")
+_TOTALS = lazy_pattern(
     r"\b(?:together|altogether|total|sum|add up|shares?d?|split|between|combined|cut|in all|and|two|three)\b"
 )
-_ALIKE = re.compile(r"\b(?:equal(?:ly)?|evenly|same|identical|each|every|per|apiece)\b")
+_ALIKE = lazy_pattern(r"\b(?:equal(?:ly)?|evenly|same|identical|each|every|per|apiece)\b")
 _NAME = r"(?:(?:Mrs?|Ms)\.? )?[A-Z][a-z]*|(?:[Hh]is|[Hh]er) [a-z]+"
-_NAMES = re.compile(rf"\b(?:{_NAME})(?:, (?:{_NAME})){{0,3}},? and (?:{_NAME})\b")
+_NAMES = lazy_pattern(rf"\b(?:{_NAME})(?:, (?:{_NAME})){{0,3}},? and (?:{_NAME})\b")
 _KIND = r"(?:(?:an?|the) )?[a-z]+"
 _KINDS = [
-    re.compile(
+    lazy_pattern(
         rf"\b(?:ratio of|as many) (?:the )?(?P<list>{_KIND}(?: [a-z]+)?(?: (?:to|as) {_KIND}){{1,2}})"
     ),
-    re.compile(
+    lazy_pattern(
         r"\b(?P<list>(?:[a-z]+s, ){0,2}(?:[a-z]+s|men|children|sheep|red|blue|green|adult) and [a-z]+)\b"
     ),
-    re.compile(r"\b(?P<list>an? [a-z]+ and an? [a-z]+)\b"),
-    re.compile(r"\b(?:more|fewer) (?P<list>[a-z]+ than [a-z]+)\b"),
+    lazy_pattern(r"\b(?P<list>an? [a-z]+ and an? [a-z]+)\b"),
+    lazy_pattern(r"\b(?:more|fewer) (?P<list>[a-z]+ than [a-z]+)\b"),
 ]
 _PEOPLE = (
     "",
@@ -81,7 +82,7 @@ _PEOPLE = (
     "kid",
     "partner",
 )
-_COMPARATIVE = re.compile(r"\bthe ((?:old|eld|young|long|short|larg|small|bigg|heavi|light)er)\b")
+_COMPARATIVE = lazy_pattern(r"\bthe ((?:old|eld|young|long|short|larg|small|bigg|heavi|light)er)\b")
 _ORDINALS = ("first", "second", "third", "fourth")
 
 

@@ -2,34 +2,35 @@
 
 import re
 
+from solver.text.patterns import lazy_pattern
 from solver.text.questions.clauses import EN_HOW_MUCH, ZH_HOW_MUCH
 from solver.text.questions.passage import Passage
 
 _NUMBER = r"\d[\d.,/]*(?<![.,])"
-_REFERS_BACK = re.compile(
+_REFERS_BACK = lazy_pattern(
     r"剩|余|找[回他她给]|应找|还[差要需有]|再|又|这些|这时|它们|一?共|够"
     r"|\b(?:left|remain\w*|rest|change|these|those|them|they|that|this|then|more(?!.* than)|altogether"
     r"|total|now)\b"
 )
-_REMAINDER = re.compile(
+_REMAINDER = lazy_pattern(
     r"(?:剩|余|还多|多出)[下余出]?[^\d的]{0,4}(?:多少|几)|剩下的.{0,3}(?:有|是)(?:多少|几)|余数"
     r"|\b(?:left|left-?overs?|remain\w*|spare|change|extra)\b"
 )
-_USES_UP = re.compile(
+_USES_UP = lazy_pattern(
     r"[吃用看卖花读修走喝剪][了去掉出]|\b(?:s[eo]l[ld]|read|spen[dt]|ate|eat\w*|used?|los[et])\b"
 )
-_PACKS = re.compile(r"[能可每]|\b(?:can|could|full|each)\b")
-_STATES_RATE = re.compile(r"每[^几多]{0,4}\d|\d.一|\b(?:of|at) \W?\d|\d \w+ (?:each|per)\b")
-_ZH_FRAGMENT = re.compile(r"(?:那么?)?(?P<new>.{1,24}?)呢$")
-_EN_FRAGMENT = re.compile(
+_PACKS = lazy_pattern(r"[能可每]|\b(?:can|could|full|each)\b")
+_STATES_RATE = lazy_pattern(r"每[^几多]{0,4}\d|\d.一|\b(?:of|at) \W?\d|\d \w+ (?:each|per)\b")
+_ZH_FRAGMENT = lazy_pattern(r"(?:那么?)?(?P<new>.{1,24}?)呢$")
+_EN_FRAGMENT = lazy_pattern(
     r"(?:(?:and )?(?:(?:what|how) about |what (?=if ))|and "
     r"|(?=(?:in|for|after|with|at) \W?\d))(?P<new>.{1,60})$"
 )
-_ZH_MEASURE = re.compile(r"表?面积|周长|体积|边长")
-_ZH_PREDICATE = re.compile(
+_ZH_MEASURE = lazy_pattern(r"表?面积|周长|体积|边长")
+_ZH_PREDICATE = lazy_pattern(
     r"一共|[有是要需得能可应共还每的分做行跑走买吃看花用重长高]|今年|现在|原来|平均|多少|几"
 )
-_ZH_QUANTITY = re.compile(rf"{_NUMBER}|[两二三四五六七八九十半]")
+_ZH_QUANTITY = lazy_pattern(rf"{_NUMBER}|[两二三四五六七八九十半]")
 _EN_AUXILIARY = r"(?:do|does|did|will|would|can|could|is|are|was|were|has|have|had|should|must)"
 _NO_NOUN = rf"(?:{_EN_AUXILIARY}|left|remains?|altogether|in|now|more|each|if|\w+ed)"
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from solver.text.cleaning import clean
 from solver.text.language import detect_language
+from solver.text.patterns import lazy_pattern
 from solver.text.questions import each_chinese, each_english
 from solver.text.questions.clauses import Clause, clauses_of, ratio_in
 from solver.text.questions.follow_ups import (
@@ -19,11 +20,11 @@ from solver.text.questions.passage import Passage, joined
 
 MAX_QUESTIONS = 12
 
-_SUPPOSES = re.compile(r"^(?:and )?(?:if|suppose)\b|^(?:如果|若|假如|假设|要是)")
-_LINK = re.compile(r"^(?:(?:and|then|also|so) )+(?:by )?|,? (?:and|or)$|^(?:请问|问|那么|则):?")
-_EQUAL = re.compile(r"同样多|一样多|相等|相同|平均分|\b(?:equal(?:ly)?|evenly|same (?:number|amount))\b")
-_ASKS_HOW_MANY = re.compile(r"(?:多少|几)(?![元钱分倍])|\bhow many\b")
-_OPEN_STEM = re.compile(
+_SUPPOSES = lazy_pattern(r"^(?:and )?(?:if|suppose)\b|^(?:如果|若|假如|假设|要是)")
+_LINK = lazy_pattern(r"^(?:(?:and|then|also|so) )+(?:by )?|,? (?:and|or)$|^(?:请问|问|那么|则):?")
+_EQUAL = lazy_pattern(r"同样多|一样多|相等|相同|平均分|\b(?:equal(?:ly)?|evenly|same (?:number|amount))\b")
+_ASKS_HOW_MANY = lazy_pattern(r"(?:多少|几)(?![元钱分倍])|\bhow many\b")
+_OPEN_STEM = lazy_pattern(
     r"(?:求|计算|\b(?:find|calculate|work out|what (?:is|are)|how m\w+)\b[^.?!]{0,60}):?$"
 )
 

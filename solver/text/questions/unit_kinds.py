@@ -2,6 +2,7 @@
 
 import re
 
+from solver.text.patterns import lazy_pattern
 from solver.text.units import units_named
 
 CURRENCIES = {"$": "dollars", "£": "pounds", "€": "euros", "₹": "rupees", "¥": "yuan"}
@@ -18,7 +19,7 @@ IRREGULAR_PLURALS = {
     "leaves": "leaf", "buses": "bus", "cookies": "cookie", "brownies": "brownie", "movies": "movie",
     **{word: word for word in ("sheep", "fish", "goldfish", "deer", "cattle", "staff")},
 }  # fmt: skip
-_DIVISIBLE = re.compile(r"times|points|degrees|laps|calories|servings|\w*spoons|scoops|units|glasses")
+_DIVISIBLE = lazy_pattern(r"times|points|degrees|laps|calories|servings|\w*spoons|scoops|units|glasses")
 
 
 def counts_things(unit: str | None) -> bool:
