@@ -34,7 +34,7 @@ def main(model: str | None, rows: int) -> None:
     solvers = {"torch": Solver(*load_checkpoint(folder)), "ONNX Runtime": Solver.from_pretrained(folder)}
     if not find_graphs(solvers["torch"].config):
         raise click.ClickException(f"It has no graphs yet. Run: python -m solver.network.export {folder}")
-    with mock.patch("solver.search.runner._saturates", return_value=True):
+    with mock.patch("solver.search.sessions.saturates", return_value=True):
         solvers["Without VNNI"] = Solver.from_pretrained(folder)
 
     click.echo(f"| Dev set | Problems | {' | '.join(solvers)} | Answers that differ |")

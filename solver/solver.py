@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 CHUNK = 1024  # problems encoded and sorted by length at a time
 MAX_UNKNOWN_SHARE = 0.2
 MAX_PIECES = MAX_CHARACTERS + 200  # that the model reads for one text, over all its questions, with prompts
+PIECES_A_NUMBER = 5  # what searching with one more number costs, counted in pieces
 
 NO_ANSWER = Message(
     "no_answer",
@@ -180,7 +181,7 @@ class Solver:
         room = MAX_PIECES  # each question is read with the whole story
         for question in questions:
             try:
-                if not room:
+                if room <= 0:
                     raise RefusedProblem(TOO_MUCH_TO_READ)
                 if len(questions) > 1 and (exact := solve_exactly(question.problem.text)):
                     steps += exact_parts(exact, text)
@@ -191,7 +192,7 @@ class Solver:
                 steps.append(
                     step := self._for_model(question, with_own_warning(reading, question), whole, room)
                 )
-                room -= len(step.encoded.piece_ids)
+                room -= len(step.encoded.piece_ids) + PIECES_A_NUMBER * len(reading.quantities)
             except RefusedProblem as error:
                 room = 0 if error.message is TOO_MUCH_TO_READ else room
                 steps.append(Declined(question.words, error.message))

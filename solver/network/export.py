@@ -23,8 +23,7 @@ from solver.network.graph_weights import take_stored_weights
 from solver.network.model import SolverModel
 from solver.network.storage import stored_weights
 from solver.paths import write_atomically
-from solver.search.graph_files import BYTE_PRODUCT, MANIFEST, SHIPPED, cached_graphs, file_name, find_graphs
-from solver.search.runner import GraphRunner
+from solver.search.graph_files import BYTE_PRODUCT, MANIFEST, SHIPPED, cached_graphs, file_name
 
 TRACED_OPSET, OPSET = (
     20,
@@ -36,14 +35,6 @@ _BYTE_PRODUCT = """product (uint8[n, k] rows, int8[k, m] columns) => (int32[n, m
 }"""
 
 Example = tuple[Tensor, str]  # an argument, and a letter for each leading axis whose size varies
-
-
-def shipping_runner(model: SolverModel) -> GraphRunner | SolverModel:
-    """What will run the model once it is saved. Exports the graphs of a compact model that has none yet."""
-    config = model.config
-    if not (graphs := find_graphs(config)) and config.int8 and config.decoder_type != "copy":
-        graphs = export_graphs(config, cached_graphs(config))
-    return GraphRunner(config, stored_weights(model), graphs) if graphs else model.eval()
 
 
 def export_graphs(config: SolverConfig, path: Path) -> Path:

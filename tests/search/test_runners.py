@@ -15,10 +15,10 @@ from solver import Solver, SolverError
 from solver.checkpoint.folder import BUNDLED, read_config
 from solver.checkpoint.schema import Shape
 from solver.inputs.encoding import collate
-from solver.network.export import export_graphs, shipping_runner
+from solver.network.export import export_graphs
 from solver.network.storage import load_checkpoint, save_checkpoint, stored_weights
-from solver.search import runner
 from solver.search.graph_files import SHIPPED, file_name, find_graphs
+from solver.search.loading import shipping_runner
 from solver.search.predict import search
 from solver.search.runner import GraphRunner
 from tests.tiny import tiny_encoder_config, tiny_model
@@ -77,7 +77,7 @@ def test_both_runners_give_the_bundled_model_the_same_answers(bundled):
 
 
 def test_a_processor_without_vnni_gets_the_same_numbers(bundled, monkeypatch):
-    monkeypatch.setattr(runner, "_saturates", lambda graph: True)
+    monkeypatch.setattr("solver.search.sessions.saturates", lambda graph: True)
     found, expected = (solver.solve_batch(TEXTS) for solver in (Solver.from_pretrained(), bundled))
     assert [solution.confidence for solution in found] == [solution.confidence for solution in expected]
 
@@ -169,6 +169,13 @@ def test_the_papers_models_stay_with_torch():
     for changes in {"int8": False}, {"int8": True, "decoder_type": "copy"}:
         model, _ = tiny_model(**changes)
         assert shipping_runner(model) is model
+
+
+def test_torch_serves_where_onnx_runtime_is_missing(own, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    model = Solver.from_pretrained(own)._model
+    assert isinstance(model, torch.nn.Module)
+    assert shipping_runner(model) is model
 
 
 def test_what_needs_torch_says_how_to_get_it(bundled, tiny_checkpoint, without_torch):
