@@ -97,6 +97,7 @@ def _write_stages(plan: Plan, folder: Path) -> None:
     from train.loop import build
 
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     start, recipe = folder / "start", plan.recipe(plan.first)
     corpus = load_corpus(recipe)
     if recipe.objective == "mlm":
