@@ -37,7 +37,7 @@ def test_stages_run_in_turn_and_stop_resume_or_join_late_to_the_same_end(train_t
 
     joined = train_tiny(recipe=recipe, first_stage=2, start_from=whole / "stage-1").folder
     assert weights_of(moved) == weights_of(joined) == weights_of(whole)
-    assert "began with stages" in train_tiny("--resume").error
+    assert "began with stages" in train_tiny("--resume", out=whole).error
     assert "already holds a run" in train_tiny(recipe=recipe).error
 
 

@@ -113,7 +113,7 @@ class RunFolder:
 
     def _require_same(self, settings: dict[str, Any]) -> None:
         before = self.record()["settings"]
-        for name, value in settings.items():
+        for name, value in sorted(settings.items(), key=lambda setting: setting[0] != "name"):
             if name not in _MAY_CHANGE and before.get(name, value) != value:
                 raise RecipeError(
                     f"The run in {self.out} has {name} = {before[name]!r}, not {value!r}. Resume it as it "

@@ -27,9 +27,7 @@ def test_two_processes_share_the_batches_and_one_reports(kit, offline, tmp_path)
         port = free.getsockname()[1]
     launcher = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
     recipe = tmp_path / "staged.toml"
-    recipe.write_text(
-        kit.recipe.read_text() + '[[stages]]\nepochs = 1\n[[stages]]\ndecoder = "step"\nepochs = 6'
-    )
+    recipe.write_text(kit.recipe.read_text() + '[[stages]]\ndecoder = "step"\nepochs = 1\n[[stages]]\n')
     run = ["-m", "train", "run", recipe, "--out", tmp_path / "model", "--set", "batch_size=4"]
     result = subprocess.run(
         [sys.executable, *launcher, f"--master-port={port}", *run],
