@@ -23,7 +23,7 @@ def verdicts_on(solver: Solver, name: str) -> list[Verdict]:
     return [
         Verdict(problem.kind, False, False)
         if isinstance(solution, SolverError)
-        else Verdict(problem.kind, is_right(solution.answer, problem.answer), solution.sure)
+        else Verdict(problem.kind, is_right(solution.answer, problem.answer, rounded=False), solution.sure)
         for problem, solution in zip(problems, solver.solve_batch(p.text for p in problems), strict=True)
     ]
 

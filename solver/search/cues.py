@@ -15,6 +15,12 @@ from solver.text import Reading
 
 Cues = dict[str, float]
 
+# The step decoder sees its own values, and in cross-validation on dev the other cues added nothing to it.
+STEP_CUES = (
+    *("bias", "probability", "log_probability", "log_beyond_beam", "some_unused"),
+    *("negative", "broken_count", "log_luck", "bare_number", "constants", "multiplies_like_units"),
+)
+
 _MEASURES = (
     "(?:kilo|centi|milli|deci)?(?:met(?:er|re)|gram|lit(?:er|re))s|miles|feet|inches|yards|pounds|ounces|tons"
     "|gallons|cups|hours|minutes|seconds|days|years|dollars|yuan|square|cubic|times|percent|[kcm]?[mgl]"

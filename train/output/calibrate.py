@@ -10,7 +10,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from solver.expression import is_right
-from solver.search.cues import describe
+from solver.search.cues import STEP_CUES, describe
 from train.output.dev import Attempt, verdicts
 
 NEVER_SURE = 1.01
@@ -19,15 +19,17 @@ LEAST_MARKED = 20
 SHRINKAGE = 3e-4
 
 
-def fit_weights(sets: Sequence[Sequence[Attempt]]) -> dict[str, float]:
+def fit_weights(sets: Sequence[Sequence[Attempt]], decoder: str = "tree") -> dict[str, float]:
     """Maximum likelihood of the right answers, or of "none of them" where the beam holds none."""
     attempts = [attempt for attempts in sets for attempt in attempts]
     if len(attempts) < LEAST_PROBLEMS:
         return {}
     shares = torch.tensor([1 / len(attempts) / len(sets) for attempts in sets for _ in attempts])
     described = [describe(attempt.answers, attempt.reading) for attempt in attempts]
+    names = STEP_CUES if decoder == "step" else tuple(described[0][0])
     table = pad_sequence(  # [problems, answers, cues]
-        [torch.tensor([[*map(float, row.values())] for row in rows]) for rows in described], batch_first=True
+        [torch.tensor([[float(row[name]) for name in names] for row in rows]) for rows in described],
+        batch_first=True,
     )
     marks = pad_sequence(  # 1 right, 0 wrong, -1 padding
         [torch.tensor([int(is_right(a.value, gold)) for a in answers]) for _, answers, gold in attempts],
@@ -48,7 +50,7 @@ def fit_weights(sets: Sequence[Sequence[Attempt]]) -> dict[str, float]:
 
     with torch.enable_grad():
         optimizer.step(loss)
-    return {name: round(weight, 4) for name, weight in zip(described[0][0], weights.tolist(), strict=True)}
+    return {name: round(weight, 4) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 
 def fit_threshold(
