@@ -36,6 +36,7 @@ _serials = itertools.count(101)  # every request has a number of its own, by whi
 @dataclass
 class Round:
     seconds: float = 0
+    server_cpu: float = 0
     latencies: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     mixed_up: list[str] = field(default_factory=list)
@@ -69,11 +70,11 @@ def keep_solving(client: httpx.Client, done: Callable[[], bool], record: Round) 
             record.errors.append(repr(error))
 
 
-def measure(client: httpx.Client, clients: int, done: Callable[[], bool]) -> Round:
-    record, start = Round(), time.perf_counter()
+def measure(client: httpx.Client, server: psutil.Process, clients: int, done: Callable[[], bool]) -> Round:
+    record, start, cpu = Round(), time.perf_counter(), sum(server.cpu_times()[:2])
     with ThreadPoolExecutor(clients) as pool:
         list(pool.map(lambda _: keep_solving(client, done, record), range(clients)))
-    record.seconds = time.perf_counter() - start
+    record.seconds, record.server_cpu = time.perf_counter() - start, sum(server.cpu_times()[:2]) - cpu
     return record
 
 
@@ -93,11 +94,12 @@ def solve_worksheet(client: httpx.Client, rows: int) -> None:
     sheet = "\n".join(problem(101 + row) for row in range(rows)).encode()
     (path,) = client.post("gradio_api/upload", files={"files": ("load.txt", sheet)}).json()
     upload = {"path": path, "orig_name": "load.txt", "meta": {"_type": "gradio.FileData"}}
-    data = [None, upload, *(props[key].get("value") for key in event["inputs"][2:])]  # None: the state
+    options = [props[key].get("value") for key in pressed["inputs"][2:]]
     session = {"session_hash": uuid.uuid4().hex}
-    client.post("gradio_api/queue/join", json={"fn_index": event["id"], "data": data, **session})
-    with client.stream("GET", "gradio_api/queue/data", params=session) as stream:
-        last = next(line for line in stream.iter_lines() if '"process_completed"' in line)
+    for step, data in (pressed, [None, upload, *options]), (event, [None]):  # None: the session's state
+        client.post("gradio_api/queue/join", json={"fn_index": step["id"], "data": data, **session})
+        with client.stream("GET", "gradio_api/queue/data", params=session) as stream:
+            last = [line for line in stream.iter_lines() if '"process_completed"' in line][-1]
     if "load-solved" not in last:
         raise click.ClickException(f"The worksheet gave no file of results: {last[:300]}")
 
@@ -109,7 +111,8 @@ def row(name: str, record: Round, server: psutil.Process) -> str:
     count = len(record.latencies)
     return (
         f"| {name} | {count} | {len(record.errors)} | {len(record.mixed_up)} | {count / record.seconds:.1f} "
-        f"| {cuts[9] * 1000:.0f} | {cuts[18] * 1000:.0f} | {server.memory_info().rss / 1e6:.0f} |"
+        f"| {cuts[9] * 1000:.0f} | {cuts[18] * 1000:.0f} | {record.server_cpu / count * 1000:.0f} "
+        f"| {server.memory_info().rss / 1e6:.0f} |"
     )
 
 
@@ -131,14 +134,16 @@ def main(clients: int, seconds: float, rows: int, model: str | None) -> None:
             click.echo(row(name, record, server))
             rounds.append(record)
 
-        measure(client, 1, after(1))  # warms up
-        click.echo("| Round | Replies | Errors | Mixed up | A second | Median ms | 95% ms | Server MB |")
-        click.echo("|---" * 8 + "|")
-        report("1 client", measure(client, 1, after(min(seconds, 10))))
-        report(f"{clients} clients for {seconds:g} s", measure(client, clients, after(seconds)))
+        measure(client, server, 1, after(1))  # warms up
+        click.echo(
+            "| Round | Replies | Errors | Mixed up | A second | Median ms | 95% ms | CPU ms each | MB |"
+        )
+        click.echo("|---" * 9 + "|")
+        report("1 client", measure(client, server, 1, after(min(seconds, 10))))
+        report(f"{clients} clients for {seconds:g} s", measure(client, server, clients, after(seconds)))
         with ThreadPoolExecutor(1) as pool:
             worksheet = pool.submit(solve_worksheet, client, rows)
-            beside = measure(client, 1, worksheet.done)
+            beside = measure(client, server, 1, worksheet.done)
         worksheet.result()
         report(f"1 client during a worksheet ({rows:,} rows, {beside.seconds:.0f} s)", beside)
 
