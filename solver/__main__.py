@@ -16,7 +16,6 @@ from solver.report import plain_report
 from solver.tables import ReadOptions
 from solver.tables.records import LAYOUTS, RefusedFile, quoted
 from solver.tables.writing import check_destination, json_line
-from solver.text import read_problem
 from solver.worksheet.reading import open_worksheet
 from solver.worksheet.results import as_object, save_results
 from solver.worksheet.sheet import Worksheet
@@ -90,19 +89,8 @@ def _piped_text() -> str:
 
 
 def _solve_text(text: str, model: str | None, as_json: bool) -> None:
-    if Path(text).suffix.lower() in (
-        ".txt",
-        ".csv",
-        ".tsv",
-        ".xlsx",
-        ".xls",
-        ".ods",
-        ".docx",
-        ".json",
-        ".jsonl",
-    ):
+    if re.search(r"(?i)\S\.(?:txt|md|[ct]sv|xlsx?|ods|docx|jsonl?)$", text):
         raise click.UsageError("That is a file's name: put --file before it.")
-    read_problem(text)  # refuses in an instant what the model would refuse after seconds of loading
     if re.search("[\ud800-\udfff\ufffd]", text):
         raise click.ClickException("The problem is not UTF-8 text. Save it in a file and use --file.")
     solution = Solver.from_pretrained(model).solve(text)

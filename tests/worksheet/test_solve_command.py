@@ -39,6 +39,11 @@ def test_json_is_all_that_standard_output_holds(solve, text):
     assert evaluate(parse(result["expression"])) == Fraction(result["answer"])
 
 
+def test_a_problem_without_a_number_reaches_the_solver(solve):
+    status, out, _ = solve("How many minutes are in an hour?", "--json")
+    assert (status, json.loads(out)["answer"]) == (0, "60")
+
+
 def test_warnings_go_to_standard_error(solve):
     status, out, err = solve("Ann has 3 pens and Tom has 4. How many in all? Who has more?")
     assert (status, out[:9], err[:8]) == (0, "Question:", "Warning:")
