@@ -9,7 +9,10 @@ from solver.tables.office import damaged, expands_too_far, read_word, read_workb
 from solver.tables.records import DEBRIS, MEGABYTE, Document, Grid, ReadOptions, RefusedFile, too_many_cells
 
 _EXPANSION = 3  # an archive may unpack to this many times the limit on a file's size
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]
+# What is added to the library's measure of noise in each reading, which goes from 0 to 1. A short file fits
+# several encodings, and its sums count as noise, so those that users bring most get a head start.
+_ENCODINGS = {"ascii": -2, "utf_8": -2, "utf_16": -2, "utf_32": -2, "gb18030": 0, "cp1252": 0, "cp950": 0.35}
+_ENCODINGS |= {"utf_16_le": 0.45, "utf_16_be": 0.45}
 _OTHER_FORMATS = {
     b"%PDF": "PDF",
     b"{\\rtf": "RTF",
@@ -72,9 +75,7 @@ def _decoded(content: bytes, encoding: str | None) -> str:
             ) from None
     from charset_normalizer import from_bytes
 
-    # A page of sums is all signs, which the library takes for noise. So it may accept more noise than
-    # usual, and of the readings that it accepts, UTF-8 goes first and GBK wins a tie.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    readings = from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=1)
     if not readings:
         raise RefusedFile(
             "unknown-encoding",
@@ -82,6 +83,4 @@ def _decoded(content: bytes, encoding: str | None) -> str:
             "文件不是文本，或无法识别其编码。请另存为 UTF-8 文本或 XLSX。",
             "encoding",
         )
-    return str(
-        min(readings, key=lambda r: (r.encoding not in _ENCODINGS[:2], r.chaos, r.encoding != "gb18030"))
-    )
+    return str(min(readings, key=lambda reading: reading.chaos + _ENCODINGS[reading.encoding]))

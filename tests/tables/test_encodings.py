@@ -24,6 +24,9 @@ SHORT_FILES = [
     ("Leo’s jar holds 9 coins and Ada’s holds 4. How many in all?", "gbk"),
     ("A café sells ½ a pie for £3. What do 4 pies cost?", "cp1252"),
     ("12×3=", "utf-8"),
+    ("求15和20的差，再算36÷4＝", "gbk"),
+    ("5的3倍是多少？", "big5"),
+    ("一盒有6顆糖，4盒有幾顆？", "big5"),
 ]
 
 
