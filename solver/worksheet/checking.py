@@ -16,6 +16,7 @@ from solver.worksheet.written_answers import REMAINDER, SCALES, Amount, Measure,
 
 Verdict = Literal["agrees", "rounded", "differs", "could not check"]
 _BEST_FIRST: tuple[Verdict, ...] = ("agrees", "rounded", "could not check", "differs")
+_ASKS_IN_A_SCALE = re.compile(r"(?:多少|几|[)）_]) ?[万亿]|how many [mb]illion", re.I)
 _FLOAT_NOISE = Fraction(1, 10**14)  # what a program's own arithmetic leaves, as in 0.30000000000000004
 
 
@@ -99,11 +100,7 @@ def _values(part: Solution, amount: Amount, scale: int) -> Iterator[Fraction]:
         yield shown.meaning * 100
         if shown.text[-1] in "折成" or "成" in shown.text:
             yield shown.meaning * 10
-    if (
-        amount.scale > 1
-        and scale == 1
-        and re.search(r"(?:多少|几|[)）_]) ?[万亿]|how many [mb]illion", part.text, re.I)
-    ):
+    if amount.scale > 1 and scale == 1 and _ASKS_IN_A_SCALE.search(part.text):
         yield shown.meaning * amount.scale
 
 

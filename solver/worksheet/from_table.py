@@ -23,12 +23,7 @@ from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import Entry, apply_key, read_entries
 from solver.worksheet.structure.cells import LABEL_CELL, row_lines
 from solver.worksheet.structure.document import read_document
-from solver.worksheet.structure.grid import (
-    Layout,
-    cell,
-    lay_out,
-    row_text,
-)
+from solver.worksheet.structure.grid import Layout, cell, lay_out, row_text
 from solver.worksheet.structure.items import Item, joined
 from solver.worksheet.structure.lines import read_lines, split_label
 from solver.worksheet.structure.working import answer_in, chosen_option, split_marked

@@ -5,23 +5,14 @@ from dataclasses import replace
 
 from solver.tables import ReadOptions
 from solver.tables.header import Wanted
-from solver.tables.records import (
-    SAMPLE_ROWS,
-    Document,
-    Grid,
-    Record,
-    RefusedFile,
-    filled,
-)
+from solver.tables.records import SAMPLE_ROWS, Document, Grid, Record, RefusedFile, filled
 from solver.worksheet.from_table import from_grid
 from solver.worksheet.sheet import Worksheet, of_items
 from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import key_heading
 from solver.worksheet.structure.cells import row_lines
 from solver.worksheet.structure.document import read_document
-from solver.worksheet.structure.grid import (
-    sentence_columns,
-)
+from solver.worksheet.structure.grid import sentence_columns
 from solver.worksheet.structure.items import Skipped
 
 _MAX_TABLES = 200
@@ -37,19 +28,12 @@ def from_word(document: Document, wanted: Wanted, options: ReadOptions) -> Works
     around = [
         Skipped(0, block.strip("# ")) for block in document.blocks if isinstance(block, str) and block.strip()
     ]
-    if (
-        len(tables) == len(headed) == 1
-        and len(around) < SAMPLE_ROWS
-        and all(prose.is_heading(line.text) and key_heading(line.text) is None for line in around)
-    ):
+    is_alone = len(tables) == len(headed) == 1 and len(around) < SAMPLE_ROWS
+    if is_alone and all(prose.is_heading(line.text) and key_heading(line.text) is None for line in around):
         worksheet = from_grid(headed[0], wanted, options)
         return replace(worksheet, skipped=around + worksheet.skipped)
-    lines = (
-        line
-        for block in document.blocks
-        for text in _as_text(block, wanted, options)
-        for line in text.split("\n")
-    )
+    texts = (text for block in document.blocks for text in _as_text(block, wanted, options))
+    lines = (line for text in texts for line in text.split("\n"))
     return of_items(*read_document(enumerate(lines, 1), options.layout))
 
 

@@ -28,10 +28,7 @@ from solver.worksheet.sheet import Worksheet, of_items
 from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import key_heading
 from solver.worksheet.structure.document import read_document
-from solver.worksheet.structure.grid import (
-    COLUMNS,
-    sentence_columns,
-)
+from solver.worksheet.structure.grid import COLUMNS, sentence_columns
 from solver.worksheet.structure.items import Skipped
 
 MAX_PROBLEMS = 10_000

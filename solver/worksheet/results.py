@@ -14,19 +14,8 @@ from solver.worksheet.solving import Outcome
 # A user's column with one of these names gets a prefix, in refused rows too, so that every row has one shape.
 RESULT_KEYS = frozenset(
     {"text", "answer", "value", "display", "expression", "confidence", "sure", "approximate", "language"}
-    | {
-        "warnings",
-        "steps",
-        "sources",
-        "unused",
-        "alternatives",
-        "tree",
-        "parts",
-        "unit",
-        "question",
-        "method",
-    }
-    | {"error", "expected", "agrees", "check", "answer_error"}
+    | {"warnings", "steps", "sources", "unused", "alternatives", "tree", "parts", "unit", "question"}
+    | {"method", "error", "expected", "agrees", "check", "answer_error"}
 )
 
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 from solver.errors import Message
 from solver.tables.answers import find_decimal_mark
-from solver.tables.records import (
-    DAMAGE,
-)
+from solver.tables.records import DAMAGE
 from solver.tables.table import DAMAGED_TEXT
 from solver.worksheet.structure.items import Item, Skipped
 

@@ -57,13 +57,9 @@ def measure_at(folded: str, place: int) -> Measure:
 
 def read_amounts(text: str, decimal_mark: str | None, wanted: int, given: Sequence[Fraction]) -> list[Amount]:
     """`wanted` is how many answers the problem has, and `given` its own numbers. Raises FileError."""
-    final_result(text)
-    written = _WORKING_IN_BRACKETS.sub("", text)
-    if (
-        wanted > 1
-        and re.fullmatch(rf"[^,]+(?:,[^,]+){{{wanted - 1}}}", written)
-        and not REMAINDER.search(written)
-    ):
+    final_result(text)  # refuses a date, or a whole essay
+    written = _WORKING_IN_BRACKETS.sub("", re.split("答[:：]", text)[-1])
+    if 1 < wanted == len(written.split(",")) and not REMAINDER.search(written):
         written = written.replace(",", ";")
     amounts: list[Amount] = []
     for part in _PART_LABEL.split(written):
@@ -73,9 +69,8 @@ def read_amounts(text: str, decimal_mark: str | None, wanted: int, given: Sequen
             amounts += _amounts(piece, decimal_mark)
     # A whole sentence may repeat the problem's numbers: 5盒一共有40支.
     if len(amounts) > wanted and re.search(r"[^\W\d]{3}", written) and not REMAINDER.search(written):
-        for repeated in [amount for amount in amounts if amount.value in (1, *given)][
-            : len(amounts) - wanted
-        ]:
+        repeats = [amount for amount in amounts if amount.value in (1, *given)]
+        for repeated in repeats[: len(amounts) - wanted]:
             amounts.remove(repeated)
     if not amounts:
         raise not_a_number(text)

@@ -14,12 +14,13 @@ from solver.worksheet.structure.working import answer_in, is_marked, split_marke
 
 _KEY = re.compile(
     r"[^?？。]{0,40}?(?P<name>\banswer ?(?:key|sheet)|\bmark(?:ing)? scheme|\b(?:answers|solutions|key)\b"
-    r"|[参參]考答案|答 *案|[参參]考解答|(?:^|(?<=【))(?:解答|解析))"
+    r"|^ans(?:wer)?(?=: ?1[.)] )|[参參]考答案|答 *案|[参參]考解答|(?:^|(?<=【))(?:解答|解析))"
     r"(?:[与及和].{2,6}?|解析|如下|页| (?:and|&|to|for) [\w -]{1,25})?"
     r"[-=*—\s】\]]*+(?:[(（][^()（）]{0,30}[)）][-=*—\s]*+)?"
     r"(?:[:：]\s*+(?P<rest>.*)|(?<=- )[a-z].{,40}$|(?P<numbered>[(（]?1[.、)）].*)|$)",
     re.I,
 )
+_KEY_WORD = re.compile(r"\bans|solution|key|marking|scheme|答|解析", re.I)
 _NOT_A_TITLE = re.compile(
     r"\b(?:your|with|all|write|check|show|find|circle|give|out)\b|[写出的查含]|.附", re.I
 )
@@ -32,11 +33,12 @@ _NEXT_ENTRY = {
     "bracketed": re.compile(r"[(（](\d{1,4})[)）]"),
     "circled": re.compile("([①-⑳⑴-⒛])"),
 }
-_NAMED_ENTRY = re.compile(r"(?:answer|ans\.?|答案) ?(?:to )?[Qq#]?(\d{1,4}) ?[:：] ?(?=\S)", re.I)
+_NAMED_ENTRY = re.compile(r"(?:answer|ans\.?|答案) ?(?:to )?[Qq#]?(\d{1,4})(?: ?[:：] ?|[.)] )(?=\S)", re.I)
 _LETTERS = re.compile(r"(\d+) ?[-~～–—] ?\d+[:：.]? ?([A-E][A-E ,]+)")
 _PART = re.compile(r"[(（]\w{1,2}[)）]|\b[a-h]\)|[①-⑳]")
 _LIST = re.compile(r"[;；，、]\s*|, |\s{2,}|\t")
-_ONLY_AN_ANSWER = re.compile(r"[$£¥]?-?\d[\d.,/%]*+ ?[^\W\d]{0,10}\.?|[A-E]")
+_FOOTER = re.compile(r"page \d|第 ?\d+ ?页|©|total:? \d+ marks", re.I)
+_ONLY_AN_ANSWER = re.compile(r"[$£¥]?-?\d[\d.,/%]*+ ?[^\W\d]{0,10}[.。]?|[A-E]")
 
 
 @dataclass
@@ -54,7 +56,7 @@ def section_of(text: str) -> str | None:
 
 def key_heading(text: str) -> str | None:
     """For a line such as "Answer key" or "答案：1. 9 2. 40", what follows the heading."""
-    match = _KEY.fullmatch(text) if re.search("(?i)answer|solution|key|scheme|答|解析", text[:60]) else None
+    match = _KEY.fullmatch(text) if _KEY_WORD.search(text, 0, 60) else None
     if not match or _NOT_A_TITLE.search(text[: match.start("name")]):
         return None
     rest = match["rest"] or match["numbered"] or ""
@@ -67,7 +69,7 @@ def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
     key: list[Line] = []
     entries: list[Entry] = []
     openings: set[str] = set()  # a key may print each problem again
-    numbers: set[str] = set()
+    labels: set[Label | None] = set()
     unanswered, in_key = 0, False
     for place, line in enumerate(lines):
         following = lines[place + 1 : place + 3]
@@ -79,7 +81,7 @@ def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
         elif not in_key and (rest := _key_start(line, following, unanswered)) is not None:
             in_key = True
             key += [Line(line.number, rest, *split_label(rest))] if rest else []
-        elif in_key or (line.label and line.label.text in numbers and _is_bare_entry(line, following)):
+        elif in_key or (_is_bare_entry(line, following, labels)):
             in_key = True
             key.append(line)
         else:
@@ -87,14 +89,15 @@ def take_keys(lines: Sequence[Line]) -> tuple[list[Line], list[Entry]]:
             unanswered = 0 if is_marked(line.text) else unanswered + asks(line.text)
             if len(line.text) >= 3 and (asks(line.text) or line.label) and not is_sum(line.text):
                 openings.add(line.text[:15])
-            if line.label:
-                numbers.add(line.label.text)
+            labels.add(None if _ONLY_AN_ANSWER.fullmatch(line.text) else line.label)
     return kept, entries + read_entries(key)
 
 
 def _key_start(line: Line, following: Sequence[Line], unanswered: int) -> str | None:
     """As `key_heading`, but "Answer:" and "答案：" may also head the answer of the one problem above."""
     rest = key_heading(line.text)
+    if rest is None and unanswered and _KEY_WORD.search(line.text, 0, 60) and _heads_answers(line, following):
+        return ""
     if rest is None or re.search(BLANK, rest) or (rest and line.label and line.label.style == "plain"):
         return None
     if not (is_marked(line.text) or re.match("解答|解析", line.text)):
@@ -108,11 +111,21 @@ def _key_start(line: Line, following: Sequence[Line], unanswered: int) -> str | 
     return rest if is_numbered or is_list else None
 
 
-def _is_bare_entry(line: Line, following: Sequence[Line]) -> bool:
-    """Without a heading, a key shows by numbers that begin again at 1, with nothing but answers."""
-    if not line.label or line.label.value != 1 or line.label.style not in ("plain", "named", "closed"):
+def _heads_answers(line: Line, following: Sequence[Line]) -> bool:
+    """However it is worded, a key's heading has a number 1 below it that asks nothing."""
+    first = following[0].label if following else None
+    if not first or first.value != 1 or is_marked(line.text) or not is_heading(line.text):
         return False
-    texts = [text for _, text in _split_entries(line.text, line.label)] + [after.text for after in following]
+    said = [text for below in following for text in split_marked(below.text)[:1]]
+    return bool(said and amounts(said[0])) and not any(map(asks, said))
+
+
+def _is_bare_entry(line: Line, following: Sequence[Line], labels: set[Label | None]) -> bool:
+    """Without a heading, a key shows by numbers that begin again at 1, with nothing but answers."""
+    label = line.label
+    if not label or label.text != "1" or label not in labels or label.style in ("bracketed", "circled"):
+        return False
+    texts = [text for _, text in _split_entries(line.text, label)] + [after.text for after in following]
     return len(texts) > 1 and all(map(_ONLY_AN_ANSWER.fullmatch, texts[:2]))
 
 
@@ -215,6 +228,7 @@ def _by_number(problems: Sequence[Item]) -> Iterator[tuple[str, list[Item]]]:
 
 def _answer(texts: Sequence[str]) -> str:
     """An entry's first line is its answer, unless it is the problem again or the start of some working."""
+    texts = [*texts[:1], *(text for text in texts[1:] if not _FOOTER.match(text))]
     if texts and (len(texts) == 1 or (_ONLY_AN_ANSWER.fullmatch(texts[0]) and not _PART.match(texts[1]))):
         return texts[0] if not is_marked(texts[0]) else answer_in(texts)
     return answer_in([text for text in texts if not re.search("[?？]", text)])

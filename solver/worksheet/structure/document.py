@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from solver.errors import RefusedProblem
+from solver.exact import solve_exactly
 from solver.worksheet.structure import prose
 from solver.worksheet.structure.answer_key import Entry, apply_key, take_keys
 from solver.worksheet.structure.gathering import gather
@@ -40,7 +42,7 @@ def _sorted_out(items: Sequence[Item], layout: str | None) -> tuple[list[Item], 
     shared = ""  # a story that the numbered questions below it ask about
     for place, (item, following) in enumerate(zip_longest(items, items[1:])):
         text = item.text
-        if item.is_complete or len(text) > LONGEST_LINE:
+        if item.is_complete or len(text) > LONGEST_LINE or (item.asked and _needs_no_amount(text)):
             keep = True
         elif item.is_heading or is_marked(text):
             keep = False
@@ -52,9 +54,9 @@ def _sorted_out(items: Sequence[Item], layout: str | None) -> tuple[list[Item], 
             shared = text
             continue
         else:
-            is_story = (
-                item.amounts > 1 and prose.is_told(text) and (first < place < last or text[-1] in ".。")
-            )
+            is_story = item.amounts > 1 and prose.is_told(text) and not prose.TAG.match(text)
+            signs = place < last, text[-1] in ".。"
+            is_story = is_story and place >= first and (all(signs) if is_numbered else any(signs))
             is_among = first <= place <= last and item.amounts != 1 and not text.endswith(("!", "！"))
             keep = is_story or (not is_numbered and (is_among or layout in ("lines", "rows")))
         if shared and keep and _lacks_story(item, shared):
@@ -63,6 +65,14 @@ def _sorted_out(items: Sequence[Item], layout: str | None) -> tuple[list[Item], 
             shared = ""
         (problems if keep else others).append(item)
     return problems, others
+
+
+def _needs_no_amount(question: str) -> bool:
+    """As "How many minutes are in an hour?" does not."""
+    try:
+        return solve_exactly(question) is not None
+    except RefusedProblem:
+        return False
 
 
 def _lacks_story(item: Item, story: str) -> bool:

@@ -16,8 +16,12 @@ _QUESTION_MARKS = ("?", "？")
 def gather(lines: Sequence[Line], layout: str | None) -> Iterator[Item]:
     item: Item | None = None
     section = ""
-    is_spaced = _is_spaced(lines)
-    for line, following, needs_story in zip_longest(lines, lines[1:], _needing_a_story(lines)):
+    is_spaced, needs = _is_spaced(lines), _needing_a_story(lines)
+    if not (layout or is_spaced or any(needs)) and sum(prose.has_own_story(line.text) for line in lines) > 1:
+        layout = (
+            "whole"  # every question has its story on its own line, so what stands above is seldom needed
+        )
+    for line, following, needs_story in zip_longest(lines, lines[1:], needs):
         if item and take_below(item, line, following, needs_story):
             continue
         if not (item and _continues(item, line, layout, needs_story, is_spaced)):
@@ -71,12 +75,12 @@ def _continues(item: Item, line: Line, layout: str | None, needs_story: bool, is
         return not (prose.is_sum(line.text) or (item.asked and prose.has_own_story(line.text.capitalize())))
     if item.is_complete:
         return _adds_to_problem(item, line, is_spaced)
-    if (
-        item.label
-        and item.label.style != "chinese"
-        and not (item.label.style == "capital" and item.is_heading)
-    ):
+    style = item.label.style if item.label else ""
+    if style not in ("", "chinese") and not (style == "capital" and item.is_heading):
         return _finishes_numbered(item, line)
+    is_whole = layout == "whole" and prose.has_own_story(line.text) and item.words[-1].endswith(_ENDS)
+    if is_whole and not prose.are_related(item.words[0], line.text):
+        return False
     return _finishes_unnumbered(item, line, needs_story, is_spaced)
 
 
@@ -106,11 +110,8 @@ def _adds_to_problem(item: Item, line: Line, is_spaced: bool) -> bool:
         is_another = prose.stands_alone(text) or (prose.is_told(text) and not prose.refers_back(text))
         is_another = is_another and not prose.are_related(item.words[0], text)
         is_the_question = not prose.amounts(text) and not last.endswith(_QUESTION_MARKS)
-        return (
-            bool(item.label or is_spaced or is_the_question)
-            and not is_another
-            and not prose.is_addressed(text)
-        )
+        is_its_own = bool(item.label or is_spaced or is_the_question)
+        return is_its_own and not is_another and not prose.is_addressed(text)
     tells_more = not prose.asks(text) and prose.is_told(text) and not prose.is_heading(text)
     return tells_more and bool(item.label or is_spaced) and prose.are_related(item.words[0], text)
 
@@ -146,11 +147,8 @@ def _finishes_unnumbered(item: Item, line: Line, needs_story: bool, is_spaced: b
         return True
     if item.is_heading:
         is_story = prose.is_told(last) and last.endswith(_ENDS) and not prose.is_addressed(last)
-        return (
-            needs_story
-            and (is_story or (text[0].islower() and item.amounts > 0))
-            and not prose.stands_alone(text)
-        )
+        is_story = is_story or (text[0].islower() and item.amounts > 0)
+        return needs_story and is_story and not prose.stands_alone(text)
     if _is_cut(last, text):
         return not prose.is_heading(text) or text[0].islower()
     if needs_story:
@@ -158,8 +156,5 @@ def _finishes_unnumbered(item: Item, line: Line, needs_story: bool, is_spaced: b
             not prose.stands_alone(text) and (is_spaced or item.amounts > 0 or last.endswith(_ENDS))
         )
     is_story = prose.is_told(last) and not prose.speaks_of_the_sheet(last)
-    return (
-        is_story
-        and (is_spaced or item.amounts > 1 or prose.are_related(item.words[0], text))
-        and not prose.is_heading(text)
-    )
+    is_tied = is_spaced or item.amounts > 1 or prose.are_related(item.words[0], text)
+    return is_story and is_tied and not prose.is_heading(text)

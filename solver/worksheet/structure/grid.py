@@ -22,21 +22,13 @@ COLUMNS = {
     ),
     "answer": (
         *("correct answer", "expected answer", "expected", "answer key", "正确答案", "标准答案", "参考答案"),
-        *(
-            "answer",
-            "答案",
-            "final answer",
-            "ans",
-            "gold",
-            "result",
-            "结果",
-            "得数",
-            "solution",
-            "lSolutions",
-        ),
+        *("correct ans", "correct option", "right answer", "model answer", "正确选项", "正確答案"),
+        *("answer", "答案", "final answer", "ans", "gold", "result", "结果", "得数"),
+        *("solution", "lSolutions"),
     ),
 }
 _NUMBER = re.compile(r"(?:q|question|problem|item)?(?:no|number|num|nr)|q|id|item|题号|序号|编号|題號|序號")
+_NO_LABEL = re.compile(r"(?<![a-z] )\d|\d.|[:：_?？。]$|.{30}|[\u3400-\u9fff]{6}")
 _STORY = re.compile(
     r"story|body|context|passage|scenario|situation|stem|facts?|given|题干|情[境景]|条件|已知|材料|背景"
 )
@@ -72,14 +64,8 @@ def lay_out(grid: Grid, wanted: Wanted) -> Layout:
     number = _number_column(header, sample, [*columns.values(), *story])
     if grid.header:
         return Layout(header, columns, story, number, rows, [], [])
-    return Layout(
-        header,
-        columns,
-        story,
-        number,
-        *_sorted_out(rows, found, columns, wanted),
-        found.number if found else 0,
-    )
+    body, answers, skipped = _sorted_out(rows, found, columns, wanted)
+    return Layout(header, columns, story, number, body, answers, skipped, found.number if found else 0)
 
 
 def row_text(record: Record) -> str:
@@ -123,15 +109,15 @@ def _find_header(records: Sequence[Record], wanted: Wanted) -> Record | None:
             return found
     if not written:
         return None
-    # With names that are not known, it is the last row of labels above the first problem.
-    above = next((sample[:place] for place, record in enumerate(sample) if _holds_problem(record)), [])
-    for record in reversed(above):
-        is_labels = not any(
-            prose.is_sentence(text) or re.search(r"\d|[:：_]$", text) for text in record.cells
-        )
-        if is_labels and cell(record, written[0]) and _filled(record) >= min(usual, 2):
-            return record
-    return None
+    # With names that are not known, it is the last row of labels above the first problem, or a later one.
+    start = next((place for place, record in enumerate(sample) if _holds_problem(record)), 0)
+    rows = [row for row in sample[:start][::-1] if _filled(row) >= min(usual, 2)]
+    rows += [row for row in sample[start:] if _filled(row) >= max(usual, 2)]
+    return next((row for row in rows if _is_labels(row) and cell(row, written[0])), None)
+
+
+def _is_labels(record: Record) -> bool:
+    return not any(map(_NO_LABEL.search, record.cells))
 
 
 def _column(sample: Sequence[Record], index: int) -> list[str]:
@@ -228,24 +214,22 @@ def _sorted_out(
             continue
         elif header and (wanted.header_score(record.cells)[1] or record.cells == header.cells):
             again = {role: min(found) for role in columns if (found := wanted.matches(role, record.cells))}
-            moves = (
-                {}
-                if len(again) < len(columns) or again == columns or record.cells == header.cells
-                else {at: columns[role] for role, at in again.items()}
-            )
+            is_same = len(again) < len(columns) or again == columns or record.cells == header.cells
+            moves = {} if is_same else {at: columns[role] for role, at in again.items()}
             skipped.append(Skipped(record.number, row_text(record)))
         elif body and (rest := key_heading(row_text(record))) is not None:
             in_key = True
             answers += [Record(record.number, (rest,))] if rest else []
-        elif (
-            _is_aside(record)
-            or _is_above(record, text, header, bool(body))
-            or (not text and _filled(record) == 1)
-        ):
+        elif _is_aside(record) or _is_above(record, text, header, bool(body)) or _is_stray(record, text):
             skipped.append(Skipped(record.number, row_text(record)))
         else:
             body.append(_moved(record, moves))
     return body, answers, skipped
+
+
+def _is_stray(record: Record, text: str) -> bool:
+    """Another header, or a lone cell outside the problems' column."""
+    return _is_labels(record) if _filled(record) > 1 else not text
 
 
 def _is_above(record: Record, text: str, header: Record | None, has_begun: bool) -> bool:

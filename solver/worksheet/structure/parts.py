@@ -18,11 +18,8 @@ def with_parts(items: Iterable[Item]) -> Iterator[Item]:
             yield parent
             if not heading and parent.number.isdecimal() and parent.is_heading:
                 heading = parent.label
-        if (
-            heading
-            and item.label
-            and (item.label.style == heading.style or item.label.style not in PART_STYLES)
-        ):
+        style = item.label.style if item.label else None
+        if heading and style and (style == heading.style or style not in PART_STYLES):
             heading = None
         if heading and (item.label or prose.is_sum(item.text) or (parent and parent.label is heading)):
             item.number = heading.text + f"({item.number})" * bool(item.number)
@@ -53,28 +50,21 @@ def _is_fact(item: Item) -> bool:
 def _is_part(parent: Item, item: Item, label: Label) -> bool:
     last, own = parent.last_part, parent.label
     is_next = label.follows(last) if last else label.value == 1
-    if (
-        not is_next
-        or not item.words
-        or parent.options
-        or any(map(prose.is_sum, (*parent.words[:1], item.words[0])))
-    ):
+    has_sums = any(map(prose.is_sum, (*parent.words[:1], *item.words[:1])))
+    if not is_next or not item.words or parent.options or has_sums:
         return False
     ends_with_colon = "".join(parent.words[-1:]).endswith((":", "："))
     is_inner = label.style in PART_STYLES and not (own and own.style == label.style)
     if not parent.amounts:  # "Here is what we know:" has facts below it, and "Solve these:" has problems
-        may_introduce = own.style not in (label.style, "chinese") if own else not parent.is_heading
+        may_introduce = own.style != "chinese" if own else not parent.is_heading
         is_fact = not item.asked and not item.is_heading and (is_inner or item.amounts == 1)
         return is_fact and (may_introduce or ends_with_colon)
     if parent.is_heading and not last:
         return False
     if not is_inner:
         is_listing = bool(last or own or ends_with_colon)
-        return (
-            is_listing
-            and not parent.asked
-            and (_is_fact(item) or (bool(last) and not prose.has_own_story(item.text)))
-        )
+        is_listed = _is_fact(item) or (bool(last) and not prose.has_own_story(item.text))
+        return is_listing and is_listed and not parent.asked
     if not prose.stands_alone(item.text) or (own and not parent.asked):
         return True
     is_related = prose.are_related(parent.words[0], item.text)

@@ -4,10 +4,11 @@ import re
 from functools import cache
 from itertools import islice
 
-BLANK = r"(?:(?<![_＿])[_＿]{2,}+|[(（] *+[)）]|[□○〇☐]|\[ \])"
+BLANK = r"(?:(?<![_＿])[_＿]{2,}+|(?<![\d.…])[.…]{4,}+(?! ?[\d(（])|[(（] *+[)）]|[□○〇☐]|\[ \])"
+TAG = re.compile(r"([^\W\d][\w ]{0,18})[:：]|【(\w{1,8})】")  # such as "Strategy:"
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_AMOUNT = re.compile(
+AMOUNT = re.compile(
     r"\d++(?:[.,/]\d++)*+|[两兩二三四五六七八九十百半]++|[¼-¾⅐-⅞]"
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|half|twice|dozen|hundred"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\b",
@@ -39,7 +40,7 @@ _FIELD = re.compile(
     r" ?(?:[:：]|[_＿]{2})"
     r"|(?:姓 ?名|班 ?级|学 ?号|得 ?分|日 ?期|成 ?绩|签[名字]|用时|评价|等级|座号"
     r"|学校) ?(?:[:：]|[_＿]{2}|[(（] ?[)）])"
-    r"|[_＿)）] ?[年月] ?[_＿(（]",
+    r"|[_＿)）] ?[年月] ?[_＿(（]|^(?:[^\d_＿]{1,16}+[_＿]{2,}+){2,}$",
     re.I,
 )
 # The numbers with which a sheet speaks of itself.
@@ -50,10 +51,10 @@ _OWN_NUMBER = re.compile(
     r"|out of) ?#?\d[-–\d.]*+(?: ?(?:to|and|&|-) ?q?\d+)?"
     r"|\b(?:\d++|two|three|four|five|six|ten|twenty)(?:st|nd|rd|th)?[- ]?(?:[a-z]{1,12} )?"
     r"(?:problems?|questions?|sums|marks?|points?|pts|min|hours?|decimal|d\.?p|digits?"
-    r"|steps?|grade|stars?|parts|sections)"
+    r"|steps?|grade|stars?|parts|sections|operations|times tables?|ways)"
     r"|\d++(?:st|nd|rd|th)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+(?:,? \d{4})?"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+\.? \d++(?:, \d{4})?"
-    r"|\d++(?::\d\d)? ?[ap]\.?m\b"
+    r"|\d++(?::\d\d)? ?[ap]\.?m\b|\bany (?:\d|two|three|four|five)\b|\d\d? ?[×x] ?\d\d? ?= ?\d++"
     r"|[\d一二两三四五六七八九十百]++(?:[-～~至到]\d++)?[个道大小]{0,2}"
     r"(?:题|題|分|小时|年级|年級|班|单元|周|课|章|节|页|学年|学期|月|日|位|步|以内|部分|点"
     r"|关)|(?:周|星期)[一二三四五六]|[(（]\w[)）]",
@@ -79,11 +80,14 @@ _ABOUT_THE_SHEET = re.compile(
 )
 _ANNOUNCED = re.compile(
     r"[(（【]?(?:(?:instructions?|directions|remember|reminder|note|tip|n\.?b\.?|objective|goal|rules?)"
+    r"|learning \w+|essential question|l\.?[oi]\.?|walt|学习目标"
     r"|(?:答题)?要求|注意(?:事项)?|(?:温馨|友情)?提[示醒]|说明) ?[:：】]|remember\b",
     re.I,
 )
 _DARES = re.compile(
-    r"\byou (?:get right|finish|solve|complete|answer|beat)\b|你能.{0,8}(?:[做答]对|完成|解决)", re.I
+    r"\byou (?:get right|finish|solve|complete|answer|beat)\b|你能.{0,8}(?:[做答]对|完成|解决)"
+    r"|\bcan I (?!buy|make|get)",
+    re.I,
 )
 _COMMAND = re.compile(
     r"(?:please|read|show|use|check|do|don['’]t|try|complete|answer|hand|turn|return|circle|choose|attempt"
@@ -124,7 +128,7 @@ _LONGEST_HEADING = 400
 @cache
 def amounts(text: str) -> int:
     """How many amounts the text seems to hold, counted up to two."""
-    return len(list(islice(_AMOUNT.finditer(text, 0, 2000), 2)))
+    return len(list(islice(AMOUNT.finditer(text, 0, 2000), 2)))
 
 
 def forget() -> None:
@@ -249,8 +253,8 @@ def is_heading(text: str) -> bool:
     if re.search(BLANK, text) and is_told(text) and amounts(text) > 1 and not has_field:
         return False
     said = re.split(r"(?i)\be\.g\.|\bfor example|例如|如[:：]", text)[0]
-    if _POINTS_ELSEWHERE.search(said) and amounts(_OWN_NUMBER.sub("", said)) < 2:
-        return not re.search(r"[:：].*\d ?[-+×÷/]", said)
+    if _POINTS_ELSEWHERE.search(said) and amounts(others := _OWN_NUMBER.sub("", said)) < 2:
+        return not re.search(r"[:：].*\d ?[-+×÷/]", others)
     if is_command(text) or _ABOUT_THE_SHEET.search(text):
         return not _has_amounts_of_its_own(said) or (
             not is_prose and not _TASK.search(text) and len(text) < 60

@@ -10,16 +10,18 @@ from solver.worksheet.structure.items import Item
 from solver.worksheet.structure.lines import LONGEST_LINE, PART_STYLES, Line, split_label
 from solver.worksheet.structure.prose import BLANK, is_worked
 
-_ANSWER = r"(?:(?:the |correct |final |model |sample ){0,2}answers?|ans\.?|(?:参考|正确|标准)?答案?)"
+_ANSWER = (
+    r"(?:(?:the |correct |final |model |sample ){0,2}answers?|ans\.?|correct(?=:)|(?:参考|正确|标准)?答案?)"
+)
 _WORKING = (
-    r"(?:(?:worked )?solution|sol\.?|workings?(?: out)?|work|explanation|method|hint|number sentence|equation"
-    r"|check|options|choices"
+    r"(?:(?:worked )?solution|soln?\.?|workings?(?: out)?|work|explanation|method|hint|number sentence"
+    r"|equation|check|options|choices"
     r"|(?:choose|circle|select|tick)[a-z ]{0,25}\.?|step ?\d"
     r"|解[答析法]?|详解|分析|思路|提示|点[评拨]|[列算]式"
     r"|过程|单位|检验|选项|[方解]法.)"
 )
 _ANSWER_LINE = re.compile(
-    rf"[(（]?(?:{_ANSWER} ?(?:[:：=]|is\b|[-–] |是|为|(?=[\d_$])|$)|[【\[]{_ANSWER}[】\]][:：]?"
+    rf"[(（\[]?(?:{_ANSWER} ?(?:[:：=]|is\b|[-–] |是|为|(?=[\d_$])|$)|[【\[]{_ANSWER}[】\]][:：]?"
     r"|(?-i:A)[:：]|答[ ，]|→|=>|故[选填]|故答案为)[:：]?",
     re.I,
 )
@@ -28,16 +30,17 @@ _WORKING_LINE = re.compile(
 )
 _MARKER = re.compile(
     rf"(?<=[?？。.\s)）_])[(（\[]?(?:(?:{_ANSWER}|{_WORKING}) ?[:：]|[【\[](?:{_ANSWER}"
-    rf"|{_WORKING})[】\]]|→|=>)",
+    rf"|{_WORKING})[】\]]|\bans\.|→|=>)",
     re.I,
 )
 _ASIDE = re.compile(
-    r"[(（【]?(?:hint|check|options|choices|choose|circle|select|tick|提示|检验|选项|点评)", re.I
+    r"[(（【]?(?:hint|note|tip|check|options|choices|choose|circle|select|tick|(?:温馨)?提示|注意|检验|选项|点评)",
+    re.I,
 )
 _CONCLUSION = re.compile(
     r"(?:so(?! far)|therefore|thus|hence)\b|所以|因此|故(?![事宫乡])|即(?!将)|∴|[=＝]", re.I
 )
-_VALUE = r"[-−]?[$£]?\d[\d.,/%]*+ ?[^\W\d]{0,8}"
+_VALUE = r"[-−]?(?:[$£₹¥€]|Rs\.?)? ?\d[\d.,/%]*+ ?[^\W\d]{0,10}(?:[/ ][^\W\d]{1,6}\b(?<! \w)(?![.)]\s*\S))?"
 _FILLED_IN = re.compile(
     rf"(?<=[?？]) *+[(（\[]? ?([A-E]|{_VALUE}|[\d(][^?？=＝]{{2,40}}[=＝][^?？]{{1,40}}?) ?[)）\]]?$"
 )
@@ -47,10 +50,16 @@ _OPTION = re.compile(
     r"|(?<=[A-E]) ++(?=[$£]?[\d.,/%]++\w{0,3}(?:$|\s+[B-E] )))"
     r"|([①-⑤]|[(（][1-5][)）]))"
 )
-_BOX = re.compile(rf"(?:[○◯□☐●] ++{_VALUE}\s*+)+")
+# Whatever labels them, bare amounts under a problem are its options.
+_BARE_OPTION = re.compile(
+    r"(?:\*?[(（]?(?:[A-Ka-kＡ-Ｅ]|i{1,3}|iv|[1-5](?=[)）]))[.)）、．]|[A-K] |[○◯□☐●Ⓐ-Ⓔⓐ-ⓔ]|\[[ x]\]|\( \))"
+    rf"\s*+({_VALUE}|(?i:none of \w+|(?:(?:{prose.AMOUNT.pattern})-?){{1,2}}))[\s,;✓✔]*+"
+)
+_LEFT_OPEN = re.compile(r"(?:\b(?:is|are|was|were|be|equals?|equal to|costs?|gets?)|[是为])[:：]?$")
 _NO_OPTION = re.compile(
     rf"[?？]|[=＝] ?(?:$|{BLANK})|多少|求|^(?:find|how|what|work|calc|the (?!same))|\w.{{79}}", re.I
 )
+_WRITTEN_ON_A_BLANK = re.compile(r"(?<![_＿])[_＿]++ ?(\d[\d.,/]*+) ?[_＿]+")
 _CHOICE = re.compile(r"(?:选|option |choice )?[(（]?([A-E])(?:[)）.．、。]|$| ?[(（])", re.I)
 
 
@@ -90,19 +99,16 @@ def take_below(item: Item, line: Line, following: Line | None, needs_story: bool
     """Takes the line as options or working of the problem above, if that is what it is."""
     if not (item.amounts or item.asked) or len(line.written) > LONGEST_LINE:
         return False
-    if (
-        item.asked
-        and all(map(_ASIDE.match, item.working[:3]))
-        and (options := _options_in(item, line, following))
-    ):
-        item.options |= options
+    is_open = item.asked or _LEFT_OPEN.search("".join(item.words[-1:])[-20:])
+    is_unworked = all(_ASIDE.match(said) or _CHOICE.match(_without_mark(said)) for said in item.working[:3])
+    if is_open and is_unworked and (found := _options_in(item, line, following)):
+        item.options, item.asked = item.options | found, True
+        if len(found) == 1 and re.search(r"^\*|[✓✔]$", line.written):  # marked as the right one
+            [item.answer] = found.values()
         return True
-    is_whole = (
-        line.text.endswith(("?", "？")) and prose.has_own_story(line.text) and not _ASIDE.match(line.text)
-    )
-    if (is_marked(line.written) and not is_whole) or (
-        item.asked and _is_working(item, line, following, needs_story)
-    ):
+    is_whole = line.text.endswith(("?", "？")) and prose.has_own_story(line.text)
+    has_marker = is_marked(line.written) and (not is_whole or _ASIDE.match(line.text))
+    if has_marker or (item.asked and _is_working(item, line, following, needs_story)):
         item.working += split_marked(line.written)
         return True
     return False
@@ -112,11 +118,8 @@ def _split_options(text: str, known: int) -> tuple[str, dict[str, str]]:
     """The text before the options that follow `known` earlier ones, and those options by letter."""
     marks: list[re.Match[str]] = []
     for mark in _OPTION.finditer(text):
-        place = (
-            ord(mark[1].upper()) - ord("A")
-            if mark[1]
-            else int(unicodedata.numeric(mark[2].strip("()（）"))) - 1
-        )
+        sign = mark[1] or mark[2].strip("()（）")
+        place = ord(sign.upper()) - ord("A") if mark[1] else unicodedata.numeric(sign) - 1
         if place == known + len(marks):
             marks.append(mark)
     spans = pairwise([*(mark.start() for mark in marks), len(text)])
@@ -134,29 +137,27 @@ def _are_choices(options: dict[str, str], written: str) -> bool:
     """Small letters and circled numbers also label parts, so their options must be bare amounts."""
     if written.lstrip(" (（[")[:1].isupper():
         return True
-    return (
-        bool(re.fullmatch(_VALUE, options["A"]))
-        if "A" in options
-        else not any(map(prose.is_sum, options.values()))
-    )
+    if "A" in options:
+        return bool(re.fullmatch(_VALUE, options["A"]))
+    return not any(map(prose.is_sum, options.values()))
 
 
 def _options_in(item: Item, line: Line, following: Line | None) -> dict[str, str]:
-    if _BOX.fullmatch(line.written):
-        return dict(zip("ABCDEFGH"[len(item.options) :], re.findall(_VALUE, line.written), strict=False))
+    if item.amounts and not _BARE_OPTION.sub("", line.written) and not prose.is_sum(item.words[0]):
+        return dict(
+            zip(
+                "ABCDEFGH"[len(item.options) :],
+                map(str.strip, _BARE_OPTION.findall(line.written)),
+                strict=False,
+            )
+        )
     stem, options = _split_options(line.written, len(item.options))
-    is_answer = (
-        re.match("A[:：]", line.written)
-        and len(options) == 1
-        and not (following and following.written[0] == "B")
-    )
-    is_next_sum = len(options) == 1 and prose.is_sum(item.words[0]) and prose.is_sum(line.text)
-    is_section = len(options) == 1 and not item.options and prose.speaks_of_the_sheet(line.text)
-    return (
-        {}
-        if stem or is_answer or is_next_sum or is_section or not _are_choices(options, line.written)
-        else options
-    )
+    if len(options) == 1:
+        is_answer = re.match("A[:：]", line.written) and not (following and following.written[0] == "B")
+        is_next_sum = prose.is_sum(item.words[0]) and prose.is_sum(line.text)
+        if is_answer or is_next_sum or (not item.options and prose.speaks_of_the_sheet(line.text)):
+            return {}
+    return options if not stem and _are_choices(options, line.written) else {}
 
 
 def _is_working(item: Item, line: Line, following: Line | None, needs_story: bool) -> bool:
@@ -165,12 +166,9 @@ def _is_working(item: Item, line: Line, following: Line | None, needs_story: boo
     leads_to_question = bool(following and not following.label and prose.asks(following.text))
     if line.label:
         last = split_label(item.working[-1])[1] if item.working else None
-        is_inner = line.label.style in PART_STYLES and not (
-            item.label and item.label.style == line.label.style
-        )
-        is_announced = (
-            bool(item.working) and len(item.working[-1]) < 12 and not prose.amounts(item.working[-1])
-        )
+        style = line.label.style
+        is_inner = style in PART_STYLES and not (item.label and item.label.style == style)
+        is_announced = any(len(said) < 12 and not prose.amounts(said) for said in item.working[-1:])
         begins = line.label.value == 1 and (is_announced or (is_inner and not prose.is_sum(item.words[0])))
         is_step = (is_worked(text) or bool(item.working)) and not (prose.asks(text) or leads_to_question)
         return is_step and (begins or line.label.follows(last))
@@ -180,8 +178,17 @@ def _is_working(item: Item, line: Line, following: Line | None, needs_story: boo
         return False
     if re.search(BLANK, text):  # a frame to fill in, such as □○□=□（只）
         return not prose.amounts(text) and not prose.speaks_of_the_sheet(text)
-    if (is_worked(text) and not (prose.asks(text) or prose.is_command(text))) or _CONCLUSION.match(text):
+    is_formula = is_worked(text) or (" = " in text and not (line.after_gap or prose.is_sum(text)))
+    if (is_formula and not (prose.asks(text) or prose.is_command(text))) or _CONCLUSION.match(text):
         return True
+    if item.amounts > 1 and not (line.after_gap and prose.is_heading(text)):
+        # Any line is working that stands before the answer, or under a tag of its own such as "Strategy:".
+        is_answered = any(map(_ANSWER_LINE.match, item.working[-1:]))
+        if following and is_marked(following.written) and not (is_answered or prose.is_problem(text)):
+            return True
+        tag = None if line.after_gap or leads_to_question else prose.TAG.match(text)
+        if tag and not (prose.is_heading(text) or prose.has_own_story(text)):
+            return bool(item.working) or not prose.are_related(item.words[0], tag[0])
     if line.after_gap or prose.is_sum(text):
         is_carried_on = bool(following and following.text.startswith(("=", "＝")))
         return not line.after_gap and (is_carried_on or bool(item.working and re.search("[=＝].", text)))
@@ -195,10 +202,8 @@ def _is_working(item: Item, line: Line, following: Line | None, needs_story: boo
 def _solves_equation(item: Item, text: str) -> bool:
     solved = r"(?:解[:：])? ?[a-z] ?[=＝] ?[-\d./]+"
     is_under_way = bool(item.working) and not re.fullmatch(solved, item.working[-1])
-    return bool(
-        re.fullmatch(solved, text)
-        or (is_under_way and re.search("[a-z]", item.words[0]) and prose.is_sum(text))
-    )
+    is_step = is_under_way and re.search("[a-z]", item.words[0]) and prose.is_sum(text)
+    return bool(is_step or re.fullmatch(solved, text))
 
 
 def chosen_option(answer: str, options: dict[str, str]) -> str:
@@ -209,11 +214,7 @@ def chosen_option(answer: str, options: dict[str, str]) -> str:
 
 def answer_in(working: Sequence[str]) -> str:
     """The stated answer or, failing that, the working's last result. A blank to fill in is none."""
-    lines = [
-        re.sub(r"(?<![_＿])[_＿]++ ?(\d[\d.,/]*+) ?[_＿]+", r"\1 ", line)
-        for line in working
-        if not _ASIDE.match(line)
-    ]
+    lines = [_WRITTEN_ON_A_BLANK.sub(r"\1 ", line) for line in working if not _ASIDE.match(line)]
     lines = [line for line in lines if not re.search(BLANK, line)]
     stated = [_without_mark(line) for line in lines if _ANSWER_LINE.match(line)]
     if stated := [answer for answer in dict.fromkeys(stated) if re.search(r"[^\W_]", answer)]:
