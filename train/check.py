@@ -65,7 +65,7 @@ def _problem(pattern: str, a: int, b: int) -> Problem:
 
 def check_recipes(names: Sequence[str]) -> bool:
     """Prints a line for each recipe. Returns whether all passed."""
-    hardware = find_hardware(Recipe())
+    hardware = find_hardware(Recipe.model_construct())
     click.echo(f"Checking on {hardware.name}, in {hardware.precision}.")
     if hardware.device == "cpu":
         warn(f"This says nothing about a GPU: {why_no_gpu()}.")
@@ -123,6 +123,8 @@ def _write_encoder(folder: Path) -> Path:
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
-    sizes = {"hidden_size": _WIDTH, "intermediate_size": _WIDTH, "num_hidden_layers": 1}
-    BertForMaskedLM(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
+    config = BertConfig(
+        vocab_size=len(pieces), hidden_size=_WIDTH, intermediate_size=_WIDTH, num_hidden_layers=1
+    )
+    BertForMaskedLM(config).save_pretrained(folder)
     return folder

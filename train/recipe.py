@@ -105,7 +105,7 @@ class Plan:
     def _check_removals(self, sets: set[str]) -> None:
         for _, key, text in self._changes:
             if key == "data" or key.startswith("data."):
-                sets |= set(_set(Recipe(), key, text).data)
+                sets |= set(_set(Recipe.model_construct(), key, text).data)
             if key.startswith("data.") and key.removeprefix("data.") not in sets:
                 names = ", ".join(sorted(sets))
                 raise RecipeError(f"{key}={text} removes nothing. The recipe's sets are: {names}.")
@@ -130,7 +130,7 @@ def _parsed(change: str, stages: int) -> tuple[int | None, str, str]:
 
 
 def _from_file(name: str, settings: dict[str, Any]) -> Recipe:
-    recipe = Recipe(name=Path(name).name.removesuffix(".toml"))
+    recipe = Recipe.model_construct(name=Path(name).name.removesuffix(".toml"))
     for key, value in settings.items():
         recipe = _changed(recipe, key, value)
     return recipe

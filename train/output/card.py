@@ -196,7 +196,7 @@ def _stage(stage: Record, heading: str) -> Iterator[str]:
         if files := {file: sha for facts in stage["sets"].values() for file, sha in facts["files"].items()}:
             yield _table(("File", "Git blob hash"), sorted(files.items()))
     if settings:
-        defaults = Recipe().model_dump()
+        defaults = {name: field.default for name, field in Recipe.model_fields.items()}
         changed = [
             (name, json.dumps(value, ensure_ascii=False))
             for name, value in settings.items()
