@@ -6,12 +6,14 @@ GPU serves one extra endpoint for batches. This is the only module that imports 
 
 import importlib.util
 import os
+import shutil
 from typing import Any
 
 from solver import Solver, SolverError
 
 MAX_BATCH = 256
 GPU_SECONDS = 30
+LENT_DEVICE = "cuda"
 
 
 def is_active() -> bool:
@@ -31,8 +33,8 @@ def prepare() -> None:
 
 
 def page_device() -> str:
-    """The GPU of a Space that has one to itself. On ZeroGPU, torch reports one even while none is lent."""
-    return _best_device() if os.environ.get("SPACE_ID") and not is_active() else "cpu"
+    """The GPU of a Space that has one to itself. It is known by its driver, since torch is slow to import."""
+    return "cuda" if os.environ.get("SPACE_ID") and not is_active() and shutil.which("nvidia-smi") else "cpu"
 
 
 def add_batch_endpoint(model: str | None = None) -> None:
@@ -43,7 +45,7 @@ def add_batch_endpoint(model: str | None = None) -> None:
 
     # Loaded now, since ZeroGPU moves the weights itself and a load inside the call would spend the visitor's
     # quota. It is not the page's solver, which the fork that gets the GPU could find mid-solve.
-    solver = Solver.from_pretrained(model, device=_best_device())
+    solver = Solver.from_pretrained(model, device=LENT_DEVICE)
 
     @importlib.import_module("spaces").GPU(duration=GPU_SECONDS)
     def solve_on_gpu(texts: list[str]) -> list[dict[str, Any]]:
@@ -59,9 +61,3 @@ def add_batch_endpoint(model: str | None = None) -> None:
         return solve_on_gpu(texts)
 
     gr.api(solve_batch, api_name="solve_batch")
-
-
-def _best_device() -> str:
-    import torch
-
-    return "cuda" if torch.cuda.is_available() else "cpu"

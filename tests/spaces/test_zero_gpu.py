@@ -4,7 +4,6 @@ from pathlib import Path
 
 import gradio as gr
 import pytest
-import torch
 
 from solver import Solver, SolverError
 from solver.ui import zero_gpu
@@ -23,6 +22,7 @@ def solve_batch(monkeypatch, tiny_checkpoint):
     """Imported outside ZeroGPU, the package's decorator just calls the function."""
     importlib.import_module("spaces")
     monkeypatch.setenv("SPACES_ZERO_GPU", "true")
+    monkeypatch.setattr(zero_gpu, "LENT_DEVICE", "cpu")
     return endpoints(str(tiny_checkpoint))["solve_batch"]
 
 
@@ -54,7 +54,7 @@ def test_a_batch_of_the_wrong_shape_is_refused(solve_batch, texts):
     [({}, "cpu"), ({"SPACE_ID": "a/b"}, "cuda"), ({"SPACE_ID": "a/b", "SPACES_ZERO_GPU": "true"}, "cpu")],
 )
 def test_the_page_takes_a_gpu_only_on_a_space_that_owns_one(monkeypatch, environment, device):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(zero_gpu.shutil, "which", lambda name: f"/usr/bin/{name}")
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     assert zero_gpu.page_device() == device

@@ -11,7 +11,7 @@ import torch
 from accelerate.utils import broadcast_object_list
 from safetensors.torch import save_file
 from torch.utils.data import DataLoader
-from transformers import EarlyStoppingCallback, PreTrainedModel, PrinterCallback, Trainer, TrainingArguments
+from transformers import EarlyStoppingCallback, PrinterCallback, Trainer, TrainingArguments
 from transformers.integrations import TensorBoardCallback, is_tensorboard_available
 
 from solver.checkpoint.folder import WEIGHTS_FILE
@@ -35,7 +35,7 @@ class RecipeTrainer(Trainer):
 
     def __init__(
         self,
-        model: PreTrainedModel,
+        model: Any,
         recipe: Recipe,
         folder: RunFolder,
         rows: Any,
@@ -45,7 +45,7 @@ class RecipeTrainer(Trainer):
         self.hardware = find_hardware(recipe)
         arguments = training_arguments(recipe, self.hardware, folder, len(sampler))
         super().__init__(model, arguments, collate, train_dataset=rows, eval_dataset=[])  # type: ignore[arg-type]
-        self.network: Any = model
+        self.network = model
         self.recipe, self.folder, self.sampler = recipe, folder, sampler
         self.model_accepts_loss_kwargs = False
         self.network.config.training |= {"hardware": self.hardware.name, "processes": arguments.world_size}
