@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,10 +24,12 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
     from leaderboard.ui import build_tabs
     from solver.ui.look import build_masthead
     from solver.ui.server import new_page
-    from solver.ui.solve.endpoint import add_solve_endpoint
+    from solver.ui.solve.endpoint import add_solve_endpoint, describe_once
     from solver.ui.solve.tab import build_solve_tab
     from solver.ui.worksheet.tab import build_worksheet_tab
 
+    # Gradio would tabulate all past calls after each one, even with its monitoring page turned off.
+    os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(10**9))
     with new_page() as page:
         build_masthead()
         with gr.Tabs(overflow_behavior="wrap"):
@@ -35,6 +38,7 @@ def build_page(shelf: ModelShelf, db: Path | None) -> gr.Blocks:
             build_tabs(db)
         add_solve_endpoint(shelf)
         zero_gpu.add_batch_endpoint(shelf.names[0])
+    describe_once(page)
     return page
 
 

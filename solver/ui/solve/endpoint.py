@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -71,3 +72,12 @@ def add_solve_endpoint(shelf: ModelShelf) -> None:
         return {"text": text, "error": str(result)} if isinstance(result, SolverError) else result.to_dict()
 
     gr.api(solve, api_name="solve", concurrency_limit=MAX_CALLS)
+
+
+def describe_once(page: gr.Blocks) -> None:
+    """Gradio opens a session for each call and describes every component for it, at the cost of a solve.
+
+    A finished page's components never change: an update makes a new one for its own session.
+    """
+    for block in page.blocks.values():
+        block.get_config = partial(dict, block.get_config())  # type: ignore[method-assign]
