@@ -120,7 +120,7 @@ def _slot_vectors(
         operands = (shares.to(vectors.dtype) @ vectors.index_select(0, tensor(own))).unbind(1)
         kind = classes[own, operator, left, right]
         kind = np.where(kind == IMPOSSIBLE, classes[own, operator, right, left], kind)  # it commutes
-        results = decoder.combine(tensor(operator), *operands, tensor(kind).long())
+        results = decoder.combine(tensor(operator), operands[0], operands[1], tensor(kind))
         vectors = vectors.index_put((tensor(own), tensor(first[own] + depth)), results.to(vectors.dtype))
     return vectors
 
