@@ -17,7 +17,9 @@ SLOW_FOLDERS = ("spaces", "train", "leaderboard", "ui")
 def pytest_collection_modifyitems(items):
     """The slow tests go first, so that the workers finish together."""
     places = {name: place for place, name in enumerate(SLOW_FOLDERS)}
-    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+    items.sort(
+        key=lambda item: places.get(item.path.relative_to(Path(__file__).parent).parts[0], len(places))
+    )
 
 
 def unavailable(reason):

@@ -10,14 +10,10 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from solver.paths import write_atomically
-
 EXPECTED = ("torch", "transformers", "accelerate")
 _OURS = ("solver", "train")
 _ENTRY_MODULES = ("train.__main__", "train.check", "train.loop.run", "train.pack", "train.output.push")
 _LEFT_BEHIND = shutil.ignore_patterns("__pycache__", "bundled", "graphs", "ui", "stories", "variations")
-# Without graphs the solver runs on torch, so the compiled runtime, which it imports, is never called.
-_NO_ONNX = '"""Stands in for ONNX Runtime, which a pack does not use."""\n\nSessionOptions = object\n'
 _MAIN = '''"""`python FOLDER run --out DIR` trains this pack. `python FOLDER check` tries the machine."""
 
 import os
@@ -48,7 +44,6 @@ def copy_code(folder: Path) -> None:
             if ".." not in file.parts and file.suffix != ".pyc":
                 (folder / "extras" / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file.locate(), folder / "extras" / file)
-    write_atomically(folder / "extras/onnxruntime.py", _NO_ONNX.encode())
     (folder / "__main__.py").write_text(_MAIN)
 
 

@@ -11,6 +11,7 @@ from torch.utils.data import ConcatDataset
 
 from solver.inputs.encoding import collate
 from solver.network.storage import save_checkpoint
+from solver.search.loading import shipping_runner
 from train.data import folds
 from train.data.batches import collate_examples, sampler_for
 from train.data.corpus import Corpus
@@ -22,8 +23,8 @@ from train.loop.hardware import find_hardware
 from train.loop.likeliest import likeliest_targets
 from train.loop.mlm import MaskedTrainer
 from train.loop.trainer import RecipeTrainer, Results
-from train.output.calibrate import LEAST_MARKED, fit_threshold, fit_weights
-from train.output.dev import DevSet, verdicts
+from train.output.calibrate import calibrate
+from train.output.dev import DevSet
 from train.output.history import new_record
 from train.recipe import RecipeError
 from train.settings import Recipe
@@ -78,7 +79,6 @@ class SolverTrainer(RecipeTrainer):
         hardware = find_hardware(recipe)
         cached = recipe.frozen and hardware.device == "cpu"  # a GPU computes faster than the cache is read
         self.collate = PieceCache(model.encoder).collate if cached else collate
-        self.inherited_weights = model.config.answer_weights  # serve where dev is too small to fit new ones
         for_training = self.collate
         if cached and hardware.precision == "bfloat16":  # dev stays in float32, as the model is served
             for_training = PieceCache(model.encoder, bfloat16=True).collate
@@ -91,22 +91,13 @@ class SolverTrainer(RecipeTrainer):
         return model(**inputs)["loss"]
 
     def measure(self) -> Results:
-        """Also calibrates the model."""
+        """Also calibrates the model, on the runner that will serve it."""
+        runner = shipping_runner(self.network)
+        batching = self.collate if runner is self.network else collate
+        attempts = {name: dev.attempt(runner, batching) for name, dev in self.dev_sets.items()}
         config = self.network.config
-        attempts = {name: dev.attempt(self.network, self.collate) for name, dev in self.dev_sets.items()}
-        sets = [attempts[name] for name in self.recipe.calibrate_on or attempts if attempts[name]]
-        weights = (fit_weights(sets) or self.inherited_weights) if config.choose_by == "answer" else {}
-        config.answer_weights = weights
-        if sum(map(len, sets)) >= LEAST_MARKED:  # with fewer, the threshold of `start_from` stays
-            config.sure_threshold = fit_threshold(sets, config.choose_by, weights, self.recipe.sure_precision)
-        return {
-            name: {
-                "total": self.dev_sets[name].total,
-                "correct": sum(right for _, right in verdicts(found, config.choose_by, weights)),
-                "correct_by_best_tree": sum(right for _, right in verdicts(found, "tree", {})),
-            }
-            for name, found in attempts.items()
-        }
+        calibrate(config, attempts, self.recipe)
+        return {name: self.dev_sets[name].counts(found, config) for name, found in attempts.items()}
 
     def write_model(self) -> None:
         save_checkpoint(self.network, self.inputs.tokenizer, self.folder.out)

@@ -9,14 +9,26 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from solver.checkpoint.schema import SolverConfig
 from solver.expression import is_right
 from solver.search.cues import STEP_CUES, describe
 from train.output.dev import Attempt, verdicts
+from train.settings import Recipe
 
 NEVER_SURE = 1.01
 LEAST_PROBLEMS = 200  # fewer cannot fit the weights
 LEAST_MARKED = 20
 SHRINKAGE = 3e-4
+
+
+def calibrate(config: SolverConfig, attempts: Mapping[str, Sequence[Attempt]], recipe: Recipe) -> None:
+    """Where dev is too small to fit the weights or the threshold, the config keeps those that it has."""
+    sets = [attempts[name] for name in recipe.calibrate_on or attempts if attempts[name]]
+    by_answer = config.choose_by == "answer"
+    weights = (fit_weights(sets, config.decoder_type) or config.answer_weights) if by_answer else {}
+    config.answer_weights = weights
+    if sum(map(len, sets)) >= LEAST_MARKED:
+        config.sure_threshold = fit_threshold(sets, config.choose_by, weights, recipe.sure_precision)
 
 
 def fit_weights(sets: Sequence[Sequence[Attempt]], decoder: str = "tree") -> dict[str, float]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from solver.checkpoint.schema import SolverConfig
 from solver.corpora import Problem
 from solver.errors import RefusedProblem
 from solver.expression import is_right
 from solver.inputs.encoding import InputEncoder
-from solver.network.model import SolverModel
 from solver.search.answers import Answer
-from solver.search.predict import Collate, predict
+from solver.search.predict import Collate, Runner, predict
 from solver.search.ranking import rank
 from solver.text import Reading
 
@@ -32,9 +32,17 @@ class DevSet:
                 self.inputs.append((reading, encoder.encode(reading)))
                 self.golds.append(problem.answer)
 
-    def attempt(self, model: SolverModel, collate: Collate) -> list[Attempt]:
-        results = zip(self.inputs, predict(model.eval(), self.inputs, collate), self.golds, strict=True)
+    def attempt(self, runner: Runner, collate: Collate) -> list[Attempt]:
+        results = zip(self.inputs, predict(runner, self.inputs, collate), self.golds, strict=True)
         return [Attempt(reading, answers, gold) for (reading, _), answers, gold in results if answers]
+
+    def counts(self, attempts: Sequence[Attempt], config: SolverConfig) -> dict[str, int]:
+        chosen = verdicts(attempts, config.choose_by, config.answer_weights)
+        return {
+            "total": self.total,
+            "correct": sum(right for _, right in chosen),
+            "correct_by_best_tree": sum(right for _, right in verdicts(attempts, "tree", {})),
+        }
 
 
 def verdicts(
