@@ -8,15 +8,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from solver.exact.terms import PERCENTAGES
 from solver.expression import Number, Operation, Tree, decimal_places, evaluate_flagged, format_number, leaves
 from solver.expression.steps import MAX_DENOMINATOR, round_half_up, works_in_fractions
 from solver.text import Reading
 from solver.text.characters import fold
+from solver.text.measures import two_units
 from solver.text.patterns import lazy_pattern
 from solver.text.questions import Question, asked_unit, split_questions
 from solver.text.questions.unit_kinds import CURRENCIES, is_money, singular
+from solver.text.units import convertible_pair, units_named
 
-Form = Literal["integer", "decimal", "fraction", "percent"]
+Form = Literal["integer", "decimal", "fraction", "percent", "ratio"]
 
 DEFAULT_PLACES = 2
 MAX_EXACT_PLACES = 6
@@ -30,21 +33,27 @@ _EN_RATE = (
     r"(?:(?:pass|attendance|interest|tax|success|survival|growth|discount|germination|defect) rate"
     r"|rate of (?:interest|growth|discount)|concentration)"
 )
-_CUES: dict[Form, re.Pattern[str]] = {  # the first that matches wins
+_CUES = {  # the first that matches wins
+    "discount": lazy_pattern("(?:几|多少)折"),
+    "tenths": lazy_pattern("几成"),
+    "mixed": lazy_pattern(r"(?:用|化成|写成)带分数|\bmixed (?:number|fraction)"),
+    "ratio": lazy_pattern(
+        rf"(?<!百分)(?:的|之|最简|整数)比(?:是|为){_BLANK}|几比几|求.{{2,20}}[的之]比\W*$"
+        rf"|\b{_EN_ASKS} the ratio of"
+    ),
     "decimal": lazy_pattern(r"(?:用|化成|写成)小数|\b(?:as an?|in) decimal(?! place)"),
     "fraction": lazy_pattern(
         r"几分之几|(?:用|化成|写成)(?:最简)?分数|\b(?:what|which|as an?|in) (?:simplified )?fraction"
         r"|\b(?:simplest form|lowest terms)"
     ),
     "percent": lazy_pattern(
-        rf"百分之{_BLANK}|{_BLANK} ?%|几[折成]|多少折|(?:用|化成|写成)百分数"
+        rf"百分之{_BLANK}|{_BLANK} ?%|(?:用|化成|写成)百分数"
         rf"|(?:{_ZH_RATE}|百分[比数])(?:大?约|应该?|将)?(?:是|为|有|达到|等于|=)?{_BLANK}"
         rf"|求[^,。;\d]{{0,20}}(?:{_ZH_RATE}|百分[比数])\s*(?:[。.?(]|$)"
         r"|\b(?:what|which|how much|how many|as an?) (?:per ?cent|%)"
         rf"|\b{_EN_ASKS} {_EN_WORDS}(?:per ?cent|%|{_EN_RATE})"
     ),
 }
-_IN_TENTHS = lazy_pattern(r"(?:几|多少)([折成])")
 _PROPORTION = lazy_pattern(
     rf"(?:概率|几率|可能性)(?:是|为|有)?(?:{_BLANK}|多大)|\bwhat (?:part|portion|proportion|share) of"
     rf"|\b{_EN_ASKS} the (?:probability|chance|fraction)"
@@ -68,9 +77,11 @@ _ROUNDING = lazy_pattern(
 class Request:
     """What a question says of its answer's form."""
 
-    form: str | None = None  # "percent", "fraction" or "decimal"
+    # "decimal", "fraction", "mixed" (1 3/4), "ratio" (2:3), "percent", "discount" (八折) or "tenths" (八成)
+    form: str | None = None
     places: int | None = None
-    tenths: str = ""  # 折 or 成, in which Chinese counts a percentage
+    units: tuple[str, ...] = ()  # two, for an answer such as 4元2角
+    exact: bool = False  # no model made the tree, so a percentage needs no second guess
 
 
 @dataclass(frozen=True)
@@ -88,9 +99,7 @@ def form_request(question: Question, reading: Reading, unit: str | None) -> Requ
         form = "decimal"
     elif not form and _PROPORTION.search(wording):
         form = "fraction"
-    tenths = _IN_TENTHS.search(wording)
-    places = _places_asked(f"{question.asked} {question.story}")
-    return Request(form, places, tenths[1] if tenths else "")
+    return Request(form, _places_asked(f"{question.asked} {question.story}"), two_units(question.asked))
 
 
 def show_answer(tree: Tree, reading: Reading, request: Request | None = None) -> ShownAnswer:
@@ -100,15 +109,21 @@ def show_answer(tree: Tree, reading: Reading, request: Request | None = None) ->
         request = form_request(question, reading, asked_unit(question, reading))
     value, approximate = evaluate_flagged(tree)
 
-    if request.form == "percent":
-        ratio = value / 100 if _counts_in_percent(tree) else value
-        if abs(ratio) <= MAX_RATIO:
+    if request.form in PERCENTAGES:
+        ratio = value / 100 if not request.exact and _counts_in_percent(tree) else value
+        if request.exact or abs(ratio) <= MAX_RATIO:
             percent = _decimal(ratio * 100, request.places, approximate) + "%"
-            return ShownAnswer(_in_tenths(ratio, request.tenths) or percent, "percent", ratio)
+            return ShownAnswer(_in_tenths(ratio, request.form) or percent, "percent", ratio)
+    if request.form == "ratio" and value > 0 and not approximate:
+        return ShownAnswer(f"{value.numerator}:{value.denominator}", "ratio", value)
+    if request.exact and request.places:
+        return ShownAnswer(round_half_up(value, request.places), "decimal", value)
     if value.denominator == 1 and not approximate:
         return ShownAnswer(str(value), "integer", value)
     may_be_fraction = not approximate and request.places is None and request.form != "decimal"
-    if may_be_fraction and (request.form == "fraction" or _reads_better_as_fraction(value, tree)):
+    if may_be_fraction and request.form == "mixed" and abs(value) > 1:
+        return ShownAnswer(f"{int(value)} {abs(value) % 1}", "fraction", value)
+    if may_be_fraction and (request.form in ("fraction", "mixed") or _reads_better_as_fraction(value, tree)):
         return ShownAnswer(str(value), "fraction", value)
     return ShownAnswer(_decimal(value, request.places, approximate), "decimal", value)
 
@@ -125,6 +140,23 @@ def with_unit(display: str, unit: str | None, problem: str) -> str:
     return display + " " * (unit[0] not in "°℃℉") + (singular(unit) if display == "1" else unit)
 
 
+def in_two_units(value: Fraction, unit: str | None, asked: tuple[str, ...]) -> str | None:
+    """4元2角 or 2 hours 10 minutes, for a value in `unit`. None unless it comes out in whole numbers."""
+    pair = asked and convertible_pair(*map(units_named, asked))
+    own = pair and convertible_pair(units_named(unit or ""), pair[1:])
+    if not pair or not own or value <= 0:
+        return None
+    amounts = divmod(value * own[0].size / pair[1].size, pair[0].size / pair[1].size)
+    if amounts[1].denominator != 1:
+        return None
+    space = " " * asked[0].isascii()
+    return space.join(
+        f"{amount}{space}{singular(name) if amount == 1 else name}"
+        for amount, name in zip(amounts, asked, strict=True)
+        if amount
+    )
+
+
 def _without_percentages(wording: str, reading: Reading) -> str:
     """So that "what is ten percent of…" asks for none."""
     for quantity in reading.quantities:
@@ -133,13 +165,13 @@ def _without_percentages(wording: str, reading: Reading) -> str:
     return " ".join(wording.split())
 
 
-def _in_tenths(ratio: Fraction, word: str) -> str | None:
+def _in_tenths(ratio: Fraction, form: str) -> str | None:
     """85% is 八五折 as a price, and 八成五 as a share."""
-    if not word or not 0 < ratio < 1 or (ratio * 100).denominator != 1 or ratio < Fraction(1, 10):
+    if form == "percent" or ratio * 100 not in range(10, 100):
         return None
     tens, ones = ("零一二三四五六七八九"[digit] for digit in divmod(int(ratio * 100), 10))
     ones = ones.strip("零")
-    return f"{tens}{ones}折" if word == "折" else f"{tens}成{ones}"
+    return f"{tens}{ones}折" if form == "discount" else f"{tens}成{ones}"
 
 
 def _places_asked(wording: str) -> int | None:

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from solver.answer_form import Request, form_request
 from solver.errors import Message, RefusedProblem
 from solver.exact import Exact
 from solver.exact.terms import rewrite
-from solver.expression import Number, Operation, Tree, evaluate_flagged, leaves
+from solver.expression import Number, Operation, Tree, evaluate_flagged, leaves, walk
 from solver.joint_answers import Ranked, fitted_together
 from solver.solution import Solution
 from solver.text import Quantity, Reading, detect_language, find_quantities
 from solver.text.questions import Question, asked_unit
-from solver.text.questions.unit_kinds import counts_things
+from solver.text.questions.unit_kinds import CURRENCIES, counts_things, is_money
 
 NOT_WHOLE = Message(
     "not_whole",
@@ -41,9 +42,8 @@ Part = Solution | Ranked | Declined
 
 
 def with_own_warning(reading: Reading, question: Question) -> Reading:
-    """The reader warns of several questions, which matters only where they could not be told apart."""
-    others = [warning for warning in reading.warnings if warning.code != SEVERAL_QUESTIONS.code]
-    return replace(reading, warnings=(*others, *[SEVERAL_QUESTIONS] * question.stands_for_several))
+    """Several answers are asked for, but their things could not be told apart."""
+    return replace(reading, warnings=(*reading.warnings, *[SEVERAL_QUESTIONS] * question.stands_for_several))
 
 
 def exact_parts(exact: Exact, text: str) -> list[Solution]:
@@ -53,13 +53,20 @@ def exact_parts(exact: Exact, text: str) -> list[Solution]:
         tree, used = _with_sources(part.tree, quantities)
         answer, approximate = evaluate_flagged(tree)
         question = part.question
-        if isinstance(tree, Operation) and sum(other.question == question for other in exact.parts) == 2:
-            question += _HALVES_OF_A_DIVISION.get(tree.operator, {}).get(language, "")
+        operators = [
+            other.tree.operator
+            for other in exact.parts
+            if other.question == question and isinstance(other.tree, Operation)
+        ]
+        if isinstance(tree, Operation) and operators == ["floor", "mod"] and not part.unit:
+            question += _HALVES_OF_A_DIVISION[tree.operator][language]
+        unit = CURRENCIES.get(part.unit or "", part.unit)
+        form = part.form or ("decimal" if is_money(unit, text) else None)
         solutions.append(
             Solution(
                 tree, answer, 1.0, approximate, sure=True, reading=Reading(text, language, used, (), ()),
-                alternatives=(), question=question, unit=part.unit, method=exact.method,
-                request=Request(part.form),
+                alternatives=(), question=question, unit=unit, method=exact.method,
+                request=Request(form, part.places, exact=True),
             )
         )  # fmt: skip
     return solutions
@@ -87,7 +94,7 @@ def assemble(parts: Sequence[Part], sure_threshold: float) -> Solution | Refused
 
 def _solution(part: Ranked, sure_threshold: float) -> Solution:
     best, *others = part.candidates
-    unit = asked_unit(part.question, part.reading)
+    unit = asked_unit(part.question, part.reading, _rates(best.tree))
     request = form_request(part.question, part.reading, unit)
     reading = _in_whole_text(part)
     if counts_things(unit) and best.answer.denominator != 1:
@@ -112,6 +119,17 @@ def _solution(part: Ranked, sure_threshold: float) -> Solution:
         unit=unit,
         request=request,
     )
+
+
+def _rates(tree: Tree) -> set[Fraction]:
+    """What the working converts by: 100 where it multiplies by a 100 of its own, 1/100 where it divides."""
+    return {
+        1 / side.value if node.operator == "/" and side is node.right else side.value
+        for node in walk(tree)
+        if isinstance(node, Operation) and node.operator in ("*", "/")
+        for side in (node.left, node.right)
+        if isinstance(side, Number) and side.origin != "text" and side.value
+    }
 
 
 def _in_whole_text(part: Ranked) -> Reading:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from solver.answer_form import Request, ShownAnswer, show_answer, with_unit
+from solver.answer_form import Request, ShownAnswer, in_two_units, show_answer, with_unit
 from solver.errors import Message
 from solver.expression import Number, Tree, evaluate, label, leaves, to_infix
 from solver.expression.steps import Step, steps_of
@@ -80,8 +80,9 @@ class Solution(Candidate):
 
     @property
     def display_with_unit(self) -> str:
-        """As a teacher writes it: "26 个", "$4.50" or "12 cm²"."""
-        return with_unit(self.display, self.unit, self.text)
+        """As a teacher writes it: "26 个", "$4.50", "12 cm²" or, if both units are asked for, "4元2角"."""
+        compound = self.request and in_two_units(self.answer, self.unit, self.request.units)
+        return compound or with_unit(self.display, self.unit, self.text)
 
     def show(self, candidate: Candidate) -> ShownAnswer:
         """This solution, or one of its alternatives, in the form that the question asks for."""

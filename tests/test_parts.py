@@ -1,8 +1,11 @@
 """The model's candidates are written out here, so that nothing depends on a model."""
 
+import pytest
+
+from solver.exact import solve_exactly
 from solver.expression import evaluate
 from solver.joint_answers import Ranked
-from solver.parts import assemble
+from solver.parts import assemble, exact_parts
 from solver.report import plain_report
 from solver.solution import Candidate
 from solver.text import read_problem
@@ -24,6 +27,44 @@ def assembled(text, *guesses):
 
 def answers(solved):
     return [part.answer for part in solved.parts]
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("30是2的百分之几", "1500%"),
+        ("Write 0.03 × 100 as a percent", "300%"),
+        ("7.896保留两位小数", "7.90"),
+        ("把2/3化成百分数（百分号前保留一位小数）", "66.7%"),
+        ("0.4=( )折", "四折"),
+        ("35%是几成", "三成五"),
+        ("simplify 12:18", "2:3"),
+        ("把0.6:0.24化成最简整数比", "5:2"),
+        ("求比值 12:18", "2/3"),
+        ("simplify 12/18", "2/3"),
+        ("7/4 as a mixed number", "1 3/4"),
+        ("$4.50 + $2.70", "$7.20"),
+    ],
+)
+def test_an_exact_answer_is_written_as_asked(text, written):
+    [part] = exact_parts(solve_exactly(text), text)
+    assert part.display_with_unit == written
+
+
+@pytest.mark.parametrize(
+    ("text", "expression", "written"),
+    [
+        ("A ribbon is 2 m long. Kim cuts off 45 cm. How much is left?", "n0*100-n1", "155 cm"),
+        ("A ribbon is 2 m long. Kim cuts off 45 cm. How much is left?", "n0-n1/100", "1.55 m"),
+        ("一本2元4角，一支1元8角，一共几元几角？", "n0+n1", "4元2角"),
+        ("一本2元4角，一支8角，一共几元几角？", "n0+n1", "3元2角"),
+        ("A talk takes 40 minutes. How long are 4, in hours and minutes?", "n0*n1/60", "2 hours 40 minutes"),
+        ("A talk takes 40 minutes. How long are 2, in hours and minutes?", "n0*n1", "1 hour 20 minutes"),
+        ("A class has 12 boys and 18 girls. What is the ratio of boys to girls?", "n0/n1", "2:3"),
+    ],
+)
+def test_the_working_and_the_question_decide_how_a_story_is_answered(text, expression, written):
+    assert assembled(text, {expression: 0.9}).display_with_unit == written
 
 
 def test_half_a_boat_is_never_sure():

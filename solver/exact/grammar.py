@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from solver.exact import number_facts as facts
 from solver.exact import phrases, tasks
 from solver.exact.chart import Rules
 from solver.exact.phrases import backwards, binary, changed, closed, combined, compared, named, power
@@ -44,6 +45,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "unknown": None,
         "group": None,
         "gap SLASH gap": lambda top, _: replace(top, form="fraction"),
+        "gap OPEN FORM CLOSE": lambda blank, form: replace(blank, form=form),
         "NUMBER OPEN NUMBER CLOSE": phrases.mixed,
     },
     "measure": {
@@ -54,6 +56,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "CURRENCY amount": lambda units, amount: phrases.measure(amount, units),
         "HALF OF? A? UNIT": lambda units: phrases.measure(phrases.HALF, units),
         "measure COMMA? AND? amount UNIT": phrases.compound,
+        "NUMBER UNIT NUMBER": phrases.spoken,
     },
     "power": {
         "measure": None,
@@ -61,6 +64,7 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "POWER_OF amount": lambda exponent, base: power(base, exponent),
         "COMMON OPEN list CLOSE": phrases.fold,
         "power PERCENT": phrases.percent,
+        "unknown TENTHS": lambda blank, form: replace(blank, form=form),
         "power EXPONENT": power,
         "power RAISED exponent": binary("^"),
         "power AS ORDINAL POWER?": binary("^"),
@@ -82,9 +86,16 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "POWER_OF operand": lambda exponent, base: power(base, exponent),
         "RESULT OF list": combined,
         "AVERAGE OF? RATIO? list": phrases.average,
+        "EXTREME DE? NUMBER DIGIT NUMBER_WORD?": phrases.extreme,
+    },
+    "counted": {  # 3 tens and 4 ones, as pairs of a count and its place
+        "amount EACH? PLACE": lambda count, place: [(count, constant(place))],
+        "amount EACH NUMBER": lambda count, place: [(count, place)],
+        "counted COMMA? AND? counted": lambda first, rest: first + rest,
     },
     "operand": {
         "factor": None,
+        "counted JOINED?": phrases.composed,
         "operand DE? EXPONENT": power,
         "operand DE amount POWER": binary("^"),
         "operand DE HALF": lambda tree: Operation("/", tree, phrases.TWO),
@@ -167,7 +178,10 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "phrase COMMA DE? OUTCOME? THEN? step": lambda tree, step: step(tree),
         "phrase COMMA DE? RESULT THEN? step": lambda tree, result, step: named(tree, result) and step(tree),
     },
-    "ratio": {"product RATIO product": binary("/"), "SIMPLIFY OF product AS product": binary("/")},
+    "ratio": {
+        "product RATIO product": binary("/"),
+        "SIMPLIFY OF product AS product": lambda _, a, b: Operation("/", a, b),
+    },
     "side": {"phrase": None, "ratio": None},
 }
 
@@ -222,7 +236,25 @@ _QUESTIONS: Rules = {
     "pause": dict.fromkeys(("BETWEEN", "OPEN", "OUTCOME", "ABOUT", "GAP", "EQUALS"), _word),
     "aside": {"pause": None, "aside pause": _word},
     "subject": {"FORM? side": _last},
+    "term": {"NUMBER": None, "unknown": None},
+    "terms": {"term COMMA term": _listed, "terms COMMA term": _appended},
+    "inequality": {"sum BELOW sum": _listed, "sum ABOVE sum": lambda large, small: [small, large]},
+    "proportion": {"FORM? ratio": _last},
     "task": {
+        "NUMBER IN? HAS counted JOINED?": lambda number, counted, *_: facts.decomposed(number, counted),
+        "SOME? NEIGHBOUR NUMBER": lambda *found: tasks.calculation(Operation(*found[-2:], ONE)),
+        "NUMBER NEIGHBOUR": lambda number, operator: tasks.calculation(Operation(operator, number, ONE)),
+        "inequality aside? gap? IN? AT_MOST": lambda sides, *_: facts.at_most(*sides),
+        "gap? IN? AT_MOST aside? inequality": lambda *found: facts.at_most(*found[-1]),
+        "terms": facts.continued,
+        "NEXT aside? terms DOTS?": lambda *found: facts.next_term(found[-1]),
+        "terms COMMA? DOTS? aside? NEXT": lambda terms, *_: facts.next_term(terms),
+        "NUMBER EQUALS counted": facts.decomposed,
+        "counted EACH? IN NUMBER": lambda counted, number: facts.decomposed(number, counted),
+        "OF DIGIT? NUMBER IN SOME? NUMBER": lambda digit, *rest: facts.place_value(digit, rest[-1]),
+        "SIMPLIFY aside? proportion": lambda form, *rest: tasks.as_ratio(rest[-1], form),
+        "proportion COMMA? DE? SIMPLIFY": tasks.as_ratio,
+        "proportion aside? style CLOSE?": lambda tree, *rest: tasks.as_ratio(tree, rest[-1]),
         "side EQUALS amount COMMA? REMAINDER EQUALS? amount": tasks.with_remainder,
         "side COMMA? DE? QUOTIENT EQUALS? amount STOP? REMAINDER EQUALS? amount": tasks.with_remainder,
         "side aside? QUOTIENT AND REMAINDER": lambda tree, *_: tasks.divided(tree),
@@ -233,6 +265,8 @@ _QUESTIONS: Rules = {
         "side aside? REMAINDER WHAT": lambda tree, *_: tasks.remainder(tree),
         "side aside? THE_REMAINDER": lambda tree, *_: tasks.remainder(tree),
         "side aside? REMAINDER CLOSE?": lambda tree, *_: tasks.divided(tree),
+        "STATISTIC OF? RATIO? list": facts.statistic,
+        "list DE? STATISTIC": lambda numbers, name: facts.statistic(name, numbers),
         "commons OF? RATIO? list": tasks.common,
         "commons OPEN list CLOSE": tasks.common,
         "list DE? commons": lambda numbers, operators: tasks.common(operators, numbers),
@@ -250,7 +284,7 @@ _QUESTIONS: Rules = {
         "side DANGLING": tasks.calculation,
         "side COMMA? DE? RESULT": lambda tree, result: named(tree, result) and tasks.calculation(tree),
         "SIMPLIFY aside? subject": lambda *found: tasks.simplified(found[-1]),
-        "subject COMMA? DE? SIMPLIFY": tasks.simplified,
+        "subject COMMA? DE? SIMPLIFY": lambda tree, _: tasks.simplified(tree),
         "sum style OF sum": lambda part, form, whole: tasks.written_as(Operation("/", part, whole), form),
         "subject style": tasks.written_as,
         "style aside? subject": lambda form, *rest: tasks.written_as(rest[-1], form),
@@ -269,7 +303,7 @@ _QUESTIONS: Rules = {
         "OUTCOME": _word,
         "GAP": _word,
         "DANGLING": _word,
-        "ABOUT BLANK": _word,
+        "ABOUT unknown": _word,
         "FIND RESULT": _word,
         "FIND OF? unknown": _word,
         "unknown asks": _word,

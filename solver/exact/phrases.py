@@ -142,6 +142,14 @@ def average(items: Sequence[Tree]) -> Tree:
     return Operation("/", fold("+", items), constant(len(items)))
 
 
+def extreme(sign: str, digits: Tree) -> Tree | None:
+    """The largest (+) or smallest (-) number of so many digits. Schools disagree on the smallest of one."""
+    if not is_plain(digits) or digits.value not in range(1 + (sign == "-"), _MOST_PLACES + 1):
+        return None
+    count = int(digits.value)
+    return Operation("-", constant(10**count), ONE) if sign == "+" else power(constant(10), digits.value - 1)
+
+
 def series(head: Tree, tail: Tree) -> Tree | None:
     """1 + 2 + 3 + … + 100, if its terms go in even steps."""
     nodes = [*walk(head), *walk(tail)]
@@ -171,6 +179,21 @@ def compound(large: Tree, amount: Tree, units: tuple[Unit, ...]) -> Tree | None:
         return None
     small = measure(amount, units)
     return small and Operation("+", large, small)
+
+
+def spoken(whole: Tree, units: tuple[Unit, ...], rest: Tree) -> Tree | None:
+    """1米35 and 3元5: the digits after the unit are its decimal places."""
+    if not (is_plain(whole) and is_plain(rest) and whole.label.isdecimal() and rest.label.isdecimal()):
+        return None
+    if len(rest.label) > 2 or not (units[0].zh == "米" or units[0].dimension == "money"):
+        return None
+    written = f"{whole.label}.{rest.label}"
+    return measure(Number(Fraction(written), written, "text"), units)
+
+
+def composed(counted: Sequence[tuple[Tree, Tree]], operator: str = "+") -> Tree | None:
+    """3 tens and 4 ones."""
+    return fold("+", [Operation("*", *pair) for pair in counted]) if operator == "+" else None
 
 
 def places(count: Tree) -> Fraction | None:

@@ -11,6 +11,7 @@ from solver.exact.conversions import conversion
 from solver.exact.equations import isolate
 from solver.exact.phrases import as_division, fold
 from solver.exact.terms import (
+    PERCENTAGES,
     ZERO,
     Exact,
     ExactPart,
@@ -29,7 +30,7 @@ from solver.text.units import Unit
 ANSWER = Unknown(Fraction(0), name="answer", worded=True)
 
 
-def _given(*trees: Tree) -> Task | None:
+def given(*trees: Tree) -> Task | None:
     if unknowns(*trees) or measures(*trees):
         return None
     return lambda _: Exact("calculation", tuple(map(ExactPart, trees)))
@@ -55,7 +56,7 @@ def value_of(tree: Tree) -> Task | None:
     """Unlike `calculation`, this takes a lone number, which may then be rounded or written anew."""
     if measures(tree) and not unknowns(tree):
         return conversion(tree, ANSWER)
-    return _given(tree)
+    return given(tree)
 
 
 def calculation(tree: Tree) -> Task | None:
@@ -64,8 +65,12 @@ def calculation(tree: Tree) -> Task | None:
 
 
 def simplified(tree: Tree) -> Task | None:
-    """A fraction in its lowest terms, or the value of a ratio."""
     return written_as(tree, "fraction") if as_division(tree) else None
+
+
+def as_ratio(tree: Tree, form: str) -> Task | None:
+    """The simplest form of 12:18 is 2:3, where that of 12/18 is 2/3."""
+    return written_as(tree, "ratio" if form == "simplest" else form)
 
 
 def written_as(tree: Tree, form: str) -> Task | None:
@@ -74,7 +79,7 @@ def written_as(tree: Tree, form: str) -> Task | None:
 
 def in_scale(tree: Tree, scale: Fraction, roughly: bool = False) -> Task | None:
     """384500 = ( )万."""
-    task = _given(Operation("/", tree, constant(scale)))
+    task = given(Operation("/", tree, constant(scale)))
     task = rounded(task, Fraction(1)) if roughly else task
     return task and _changed(task, lambda part: replace(part, unit="万" if scale == 10**4 else "亿"))
 
@@ -131,13 +136,13 @@ def with_values(tree: Tree, equations: Sequence[Sequence[Tree]]) -> Task | None:
 
 
 def common(operators: Sequence[str], numbers: Sequence[Tree]) -> Task | None:
-    return _given(*(fold(operator, numbers) for operator in operators))
+    return given(*(fold(operator, numbers) for operator in operators))
 
 
 def divided(tree: Tree, operators: Sequence[str] = ("floor", "mod")) -> Task | None:
     """The quotient of a division, its remainder, or both."""
     division = as_division(tree)
-    return _given(*(replace(division, operator=operator) for operator in operators)) if division else None
+    return given(*(replace(division, operator=operator) for operator in operators)) if division else None
 
 
 def remainder(tree: Tree) -> Task | None:
@@ -154,7 +159,7 @@ def with_remainder(tree: Tree, quotient: Tree, remainder: Tree) -> Task | None:
     if missing == [2, 3]:
         return divided(division)
     if missing == [3] and isinstance(quotient, Number) and quotient.value.denominator != 1:
-        return _given(Operation("-", dividend, Operation("*", quotient, divisor)))  # 0.46 ÷ 0.3 = 1.5 …… ( )
+        return given(Operation("-", dividend, Operation("*", quotient, divisor)))  # 0.46 ÷ 0.3 = 1.5 …… ( )
     if not missing:
         return None
 
@@ -174,18 +179,20 @@ def rounded(task: Task | None, place: Fraction) -> Task | None:
     """To a multiple of `place`, with a half going away from zero as schools have it."""
 
     def change(part: ExactPart) -> ExactPart:
-        step = place / 100 if part.form == "percent" else place
+        step = place / 100 if part.form in PERCENTAGES else place
         negative = evaluate(part.tree) < 0
         size = Operation("-", ZERO, part.tree) if negative else part.tree
         count = Operation("floor", Operation("+", size, constant(step / 2)), constant(step))
         tree = count if step == 1 else Operation("*", count, constant(step))
-        form = "percent" if part.form == "percent" else "decimal"
-        return replace(part, tree=Operation("-", ZERO, tree) if negative else tree, form=form)
+        tree = Operation("-", ZERO, tree) if negative else tree
+        form = part.form if part.form in PERCENTAGES else "decimal"
+        return replace(part, tree=tree, form=form, places=decimal_places(place))
 
     return task and _changed(task, change)
 
 
 def in_form(task: Task | None, form: str | None) -> Task | None:
+    form = "fraction" if form == "simplest" else form
     return task and _changed(task, lambda part: replace(part, tree=_rewritten(part.tree, form), form=form))
 
 
@@ -205,7 +212,7 @@ def _rewritten(tree: Tree, form: str | None) -> Tree:
     if " " in tree.label and tree.value > 0:  # a mixed number
         whole = constant(int(tree.value))
         return Operation("+", whole, Number(tree.value % 1, tree.label.split()[1], "text"))
-    if label(tree).endswith("%") and form != "percent":
+    if label(tree).endswith("%") and form not in PERCENTAGES:
         return Operation("/", Number(tree.value * 100, origin="text"), constant(100))
     if form == "fraction" and "/" not in tree.label and (places := decimal_places(tree.value)):
         return Operation("/", constant(tree.value * 10**places), constant(10**places))

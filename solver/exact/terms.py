@@ -9,6 +9,7 @@ from solver.expression import Number, Operation, Tree, leaves
 from solver.text.units import Unit
 
 Method = Literal["calculation", "equation", "conversion"]
+PERCENTAGES = ("percent", "discount", "tenths")  # the forms 85%, 八五折 and 八成五
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 
 
@@ -16,7 +17,8 @@ ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 class ExactPart:
     tree: Tree  # its value is the answer, and its steps are the working
     unit: str | None = None
-    form: str | None = None  # "percent", "fraction" or "decimal", when the text asks for one
+    form: str | None = None  # as in `solver.answer_form.Request`, when the text asks for one
+    places: int | None = None  # the decimal places that it was rounded to
     question: str = ""
 
 

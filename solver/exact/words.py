@@ -15,7 +15,7 @@ OVER: / ÷ ➗ is~divided~by over divided~by divide~by out~of shared~by shared~b
 SLASH: /
 CHANGED=+: is~increased~by increased~by 增加
 CHANGED=-: is~decreased~by decreased~by reduced~by 减少
-JOINED=+: 相加 连加
+JOINED=+: 相加 连加 合起来 合在一起 加起来 组成 组成的 组成的数
 JOINED=-: 相差 相减
 JOINED=*: 相乘 连乘
 INTO: 除 去除
@@ -37,6 +37,8 @@ MULTIPLE=2: twice double
 MULTIPLE=3: triple treble thrice
 HALF: half halve 一半 半
 PERCENT: % percent per~cent percentage
+TENTHS=discount: 折
+TENTHS=tenths: 成
 OPEN: ( [ { 【 〔
 CLOSE: ) ] } 】 〕
 RATIO: : 比
@@ -46,7 +48,7 @@ EQUALS: 相当于 等同于 折合 占 可得
 ALIKE: 相等 一样长 一样重 一样多 同样多
 ABOUT: ≈ 约等于 约是 约为 大约是
 DOTS: ... .... ...... … …… ⋯ ⋯⋯ ···
-REMAINDER: 有余数的 带余
+REMAINDER: 有余数的 带余 remainder~too remainder~as~well
 THE_REMAINDER: remainder 余数
 REMAINDER: ... .... ..... ...... … …… ⋯ ⋯⋯ ··· ······ 。。。 。。。。。。 r rem remainder with~remainder
 REMAINDER: with~a~remainder with~remainders with~a~remainder~of 余 余数
@@ -83,7 +85,7 @@ THAN: than 比
 OFF: off
 BY: by between among
 OF: of between
-AND: & and 和 与 跟 及 同
+AND: & and 零 又 和 与 跟 及 同
 COMMA: , ， 、
 DE: 的 之
 FOLD: 倍
@@ -91,35 +93,56 @@ DISCOUNT: 打
 THEN: then and~then 后 后再 再 然后 然后再
 THEIR: 它们 他们 这两个数 这两数
 IT: 它
-NUMBER_WORD: 数
+NUMBER_WORD: 数 number
 A: a an
 AS: as in to into 成 为 化成 化为 写成 改写成 改写为 转化成 转化为 转换成 转换为 换算成 换算为 换成 变成
 AS: 折合成 转 用
 IN: in are~in is~in are~there~in is~there~in make make~up are~in~one 里 里面 中
-HAS: 包含有 有 含有 包含
+DIGIT: digit -digit 位数
+EXTREME=+: largest biggest greatest 最大
+EXTREME=-: smallest least 最小
+NEIGHBOUR=+: after comes~after just~after comes~just~after number~comes~after 后面的一个数 后面一个数 后一个数
+NEIGHBOUR=-: before comes~before just~before comes~just~before number~comes~before
+NEIGHBOUR=-: 前面的一个数 前面一个数 前一个数
+STATISTIC=median: median 中位数
+STATISTIC=mode: mode 众数
+STATISTIC=range: range 极差
+BELOW: <
+ABOVE: >
+AT_MOST: 最大能填 最大可以填 最大填 最大能填几 里最大能填几
+NEXT: next~number next~term comes~next number~comes~next 下一个数 下一个
+HAS: has 是由 包含有 有 含有 包含
 GOES_INTO: go~into goes~into fit~into
 EACH: 's s 个
 FORM=decimal: decimal decimals decimal~form decimal~number 小数
-FORM=fraction: fraction fractions fraction~form simplest~form lowest~terms simplest~terms
-FORM=fraction: simplified~fraction improper~fraction mixed~number 分数 最简分数 假分数 带分数 最简形式
+FORM=fraction: fraction fractions fraction~form simplified~fraction improper~fraction top-heavy~fraction
+FORM=fraction: 分数 最简分数 假分数
+FORM=simplest: simplest~form lowest~terms simplest~terms 最简形式
+FORM=mixed: mixed~number mixed~numbers mixed~fraction mixed~numeral 带分数
+FORM=ratio: ratio 最简比 最简整数比 最简单的整数比 整数比
+FORM=discount: 折扣 折数
+FORM=tenths: 成数
 FORM=percent: % percent per~cent percentage percents 百分数 百分比 百分率
-SIMPLIFY: simplify reduce ratio 化简 约分 化简比 比值 求比值
+SIMPLIFY=simplest: simplify reduce ratio 化简 约分 化简比
+SIMPLIFY=fraction: 比值 求比值
 ROUND: round rounded rounding round~off rounded~off correct 保留 精确 精确到 四舍五入 四舍五入到 保留到 省略
 NEAREST: nearest
 DECIMAL_PLACES: decimal~place decimal~places dp d.p. d.p 位小数
-PLACE=1: whole~number whole integer one ones unit 整数 个位
-PLACE=10: ten tens 十位 整十 整十数
-PLACE=100: hundred hundreds 百位 整百 整百数
-PLACE=1000: thousand thousands 千位 整千 整千数
-PLACE=10000: ten~thousand ten~thousands 万位
+PLACE=1: whole~number whole integer one ones unit units 整数 个位
+PLACE=10: ten tens 十 十位 整十 整十数
+PLACE=100: hundred hundreds 百 百位 整百 整百数
+PLACE=1000: thousand thousands 千 千位 整千 整千数
+PLACE=10000: ten~thousand ten~thousands 万 万位
 PLACE=100000: hundred~thousand 十万位
 PLACE=1000000: million millions 百万位
-PLACE=100000000: 亿位
+PLACE=100000000: 亿 亿位
 PLACE=1/10: tenth tenths 十分位
 PLACE=1/100: hundredth hundredths 百分位
 PLACE=1/1000: thousandth thousandths 千分位
 WHAT: what what~number which~number how~much how~many 多少 几 什么数 哪个数 多少个 啥
 WHAT=percent: what~percent what~percentage what~per~cent what~% how~many~percent 百分之几 百分之多少
+WHAT=discount: 几折 多少折 打几折
+WHAT=tenths: 几成
 WHAT=fraction: what~fraction what~part 几分之几
 SOME: a~number some~number a~certain~number the~number this~number that~number it itself 有一个数 一个数
 SOME: 某数 某个数 这个数 这数 该数 此数 那个数 它 原数
@@ -135,7 +158,7 @@ BETWEEN: to for when if given given~that find calculate evaluate work~out determ
 BETWEEN: then ratio add the~number it you~get round~off subtract multiply divide how~long how~far how~heavy
 BETWEEN: what~number 多少 几 啥 是 为 得 等于 的 用 求 求出 计算 则 那么 当 如果 已知 若 化简 约分 化简比
 BETWEEN: 求比值 四舍五入 里 中 再 每份 后 以后 还剩 剩 剩下 还剩下
-BETWEEN: i with 被除数 除数
+BETWEEN: 由 组成 组成的 i with 被除数 除数
 STOP: , ; . ! ? ， 、 。 and
 SKIP: " 「 」 in~the~box in~the~blank goes~in belongs~in math maths homework quick quickly want~to~know
 SKIP: need~to~know the please pls thanks thank~you hi hello can~you could~you help~me help tell~me compute
@@ -153,6 +176,8 @@ SKIP: 各题 题 题目 直接写出得数 直接写得数 能简算的要简算
 SKIP: 检验 把 将 值 呢 呀 啊 所得 单位换算 换算 表示 分别 各 一共 总共 应该 正好 恰好 怎么算 问 混合 四则 还
 SKIP: 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 乘法分配律 乘法结合律 运算定律 短除法 两数
 SKIP: 两个数 近似数 法
+SKIP: how~do~i how~do~you how~to how~can~i how~would~you i~need~help~with can~someone 怎么解 怎么写 教教我
+SKIP: hey ok okay 百分号前 找规律 按规律 填数 接着写 sequence pattern continue
 SKIP: method show~your~method without~using~a~calculator need equally number~sentence letter check
 SKIP: 各式 各组数 每组数 带*的要验算 除法 乘法 加法 减法
 """

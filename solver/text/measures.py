@@ -27,6 +27,7 @@ _ASKS = lazy_pattern(
     r"(?:多少|几|\( ?\)|_|□|\bhow many(?: more| fewer| less| total)?|\b(?:in|into|number of)(?= ))"
     r"(?: ?(?:[平立]方|square|cubic))?"
 )
+_AND_HOW_MANY = lazy_pattern(r"[零又]?(?:多少|几|\( ?\)|_+|□)| and(?= )")
 _RECKONS_IN_DOZENS = lazy_pattern(r"(?:多少|几|每)打|[一1]打[^,，。]{0,6}(?:12|十二)")
 _PER = lazy_pattern(r"[每/]|\b(?:per|an?|each|every)(?= )")
 
@@ -61,7 +62,12 @@ def find_compounds(text: str, numbers: Sequence[Found]) -> Iterator[Compound]:
         if (sign := before(text, number.start, 1)) and sign in CURRENCY_SIGNS and not mention:
             mention = Mention(units_named(sign), number.end, number.end)
             number = number._replace(start=number.start - 1)
-        if run and mention and (pair := _goes_on(text, run[-1], _Part(number, mention))):
+        if (
+            run
+            and mention
+            and number not in ones
+            and (pair := _goes_on(text, run[-1], _Part(number, mention)))
+        ):
             run[-1] = _Part(run[-1].number, run[-1].mention._replace(units=pair[:1]))
             run.append(_Part(number, mention._replace(units=pair[1:])))
             continue
@@ -126,7 +132,8 @@ def in_simplest_units(text: str, quantities: Sequence[Quantity]) -> tuple[Quanti
         start, end = cleaned.span_of(quantity.start, quantity.end)
         folded = folded[:start] + "\0" * (end - start) + folded[end:]
     ends = [cleaned.span_of(quantity.start, quantity.end)[1] for quantity in quantities if not quantity.parts]
-    asked = _spellings(folded, [match.end() for match in _ASKS.finditer(folded)])
+    # An answer in two units, such as 几元几角, can be worked out in either.
+    asked = [] if two_units(folded) else _spellings(folded, [m.end() for m in _ASKS.finditer(folded)])
     used = _spellings(folded, ends + [match.end() for match in _PER.finditer(folded)])
     used += [sign for sign in folded if sign in CURRENCY_SIGNS]
     used += ["小时"] * ("时速" in folded) + ["hours"] * bool(re.search(r"\b(?:mph|km?ph)\b", folded))
@@ -134,6 +141,18 @@ def in_simplest_units(text: str, quantities: Sequence[Quantity]) -> tuple[Quanti
     spellings = [*asked, *(name for name, _ in Counter(used).most_common()), *(q.unit for q in largest)]
     choices = [(spelling, unit) for spelling in dict.fromkeys(spellings) for unit in units_named(spelling)]
     return tuple(_converted(quantity, choices) if quantity.parts else quantity for quantity in quantities)
+
+
+def two_units(folded: str) -> tuple[str, ...]:
+    """The spellings of 几元几角 or "in hours and minutes", the larger first; none if it asks otherwise."""
+    for asks in _ASKS.finditer(folded):
+        first = unit_at(folded, asks.end())
+        link = first and _AND_HOW_MANY.match(folded, first.end)
+        second = link and unit_at(folded, link.end())
+        pair = first and second and convertible_pair(first.units, second.units)
+        if first and second and pair and pair[0].size > pair[1].size:
+            return folded[first.start : first.end], folded[second.start : second.end]
+    return ()
 
 
 def _in_dozens(quantity: Quantity) -> Quantity:

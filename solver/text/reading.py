@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from solver.errors import Message, RefusedProblem
-from solver.text.characters import before, encodable
+from solver.text.characters import encodable
 from solver.text.cleaning import Cleaned, clean
 from solver.text.language import detect_language, is_other_language
 from solver.text.measures import in_simplest_units
@@ -30,11 +30,6 @@ _NUMBER_TOO_LONG = Message(
     f"The problem has a number of more than {MAX_DIGITS} digits.",
     f"题目里有一个数超过了 {MAX_DIGITS} 位。",
 )
-_SEVERAL_QUESTIONS = Message(
-    "several_questions",
-    "This seems to ask several questions, and only one answer is given. Ask one at a time.",
-    "这道题似乎有好几问，这里只给出一个答案。请每次只问一个问题。",
-)
 _OTHER_LANGUAGE = Message(
     "other_language",
     "This seems to be neither Chinese nor English, so the answer is unreliable.",
@@ -42,22 +37,6 @@ _OTHER_LANGUAGE = Message(
 )
 
 _LONG_NUMBER = lazy_pattern(rf"(?<![0-9.])[0-9][0-9.]{{{MAX_DIGITS - 1}}}[0-9.]?[0-9]")
-_CLAUSE_END = lazy_pattern(r"(?<=\?)|[。;!,，]|\.(?!\d)")
-_ASKS = lazy_pattern(
-    r"多少|(?<![十好茶这那前了])几(?![乎何]).{0,6}\?|多[长远重高大久宽深]\?"
-    r"|\bhow (?:many|much|long|far|old|fast|tall|high)\b"
-    r"|\A\W*(?:\w\) ?|and |then |so )?what(?:'s| is| was| are| will| percent| fraction)(?! left| remain)"
-)
-# 各 asks for several answers after several subjects, as in 鸡兔各几只, but not after 每 or an even sharing.
-_ASKS_FOR_EACH = lazy_pattern(
-    r"(?:各(?![题种位个])|分别)[^,，。.?]{0,4}(?:多少|几)|how m[^,.?]{1,60} and how m"
-)
-_ONE_ANSWER_FOR_ALL = lazy_pattern(
-    r"(?:平均|每[人个组班份]|一共|总共)[^,，。.?和与、]{0,8}\Z|平均分[^。.?]{0,16}\Z"
-)
-_WONDERS = lazy_pattern(
-    r"知道|算一?算|\b(?:know|knows|wonder\w*|out|see|decid\w+|sure|calculate|determine)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -92,13 +71,9 @@ def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
         raise RefusedProblem(_too_many_quantities(len(quantities)))
 
     language = detect_language(plain)
-    warnings = []
-    if _asks_several_questions(plain.lower()):
-        warnings.append(_SEVERAL_QUESTIONS)
-    if is_other_language(plain):
-        warnings.append(_OTHER_LANGUAGE)
+    warnings = (_OTHER_LANGUAGE,) if is_other_language(plain) else ()
     fired = prompts.match(_as_prompts_see_it(text, quantities), language) if prompts else ()
-    return Reading(text, language, quantities, fired, tuple(warnings))
+    return Reading(text, language, quantities, fired, warnings)
 
 
 def with_stand_ins(text: str, quantities: Iterable[Quantity], stand_in: str) -> Cleaned:
@@ -116,13 +91,6 @@ def _as_prompts_see_it(text: str, quantities: Iterable[Quantity]) -> str:
     """Without the units that a quantity's value has already taken in."""
     converted = (quantity for quantity in quantities if quantity.parts or "打" in quantity.text)
     return with_stand_ins(text, converted, "1").text
-
-
-def _asks_several_questions(text: str) -> bool:
-    asking = [clause for clause in _CLAUSE_END.split(text + "?") if _ASKS.search(clause)]
-    questions = sum(not _WONDERS.search(clause) for clause in asking)
-    each = _ASKS_FOR_EACH.search(text)
-    return questions > 1 or bool(each and not _ONE_ANSWER_FOR_ALL.search(before(text, each.start())))
 
 
 def _too_long(characters: int) -> Message:

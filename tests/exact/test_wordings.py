@@ -21,6 +21,14 @@ CALCULATIONS = """
 脱式计算 840÷[(17+18)×4] | 计算：840÷{（17+18）×4} | 840÷【(17+18)×4】= → 6
 Calculate: 36+64÷8×2 | Please work out 36 + 64 / 8 * 2. | 36 plus 64 divided by 8 times 2 → 52
 计算下面各题，能简算的要简算。¶3.6×99+3.6 | 用简便方法计算：3.6×100 | 列竖式计算并验算：345+15= → 360
+3 tens and 4 ones | 3个十和4个一组成的数是（ ） | 由3个十、4个一组成的数是多少 | How many tens are in 340? → 34
+68里面有（ ）个十和（ ）个一 | 68 = _ tens _ ones → 6 8
+What is the value of the 7 in 4,732? | What number comes after 699? | 701前面的一个数是几 → 700
+最大的两位数和最小的三位数相差多少 | the largest 3-digit number minus 998 → 1
+找规律：5，10，15，（ ），（ ） | 5, 10, 15, __, __, 30 → 20 25
+What comes next: 3, 6, 12, 24? | 384, 192, 96, ? | 8, 15, 24, 35, ( ) → 48
+Find the median of 3, 9, 4, 7, 6 | the range of 3, 9 and 4 | 6、2、6、7的众数是多少 → 6
+8×（ ）＜50，括号里最大能填几 | （ ）里最大能填几？49＞7×（ ） → 6
 5-8 | -1-2 | 3 x -1 | -(1+2) | negative 5 plus 2 → -3
 0.054-(-0.045) → 0.099
 6**2 | 6^2 | 6² | 6 squared | 6的平方是多少 | 6的2次方 | 6 to the 2nd power | 4(4+5) | (2+4)(1+5) → 36
@@ -95,7 +103,8 @@ How many grams are in 3 kg? | 3 kg is how many grams | 3 kg = ___ g | Change 3 k
 ( )米=300厘米 | 300厘米合多少米 | 把3000毫米改写成用米作单位的数 → 3 米
 3米+20厘米=( )厘米 | 3米+20厘米= | 4米-( )厘米=8分米 → 320 厘米
 2时15分=( )分 | 2.25小时有多少分钟 | 9/4时=( )分 → 135 分钟
-3元5角=( )分 → 350 分
+3元5角=( )分 | 3块5=( )分 → 350 分
+1米35=( )厘米 → 135 厘米
 3050克=( )千克( )克 → 3 千克 50 克
 Convert 135 minutes to hours and minutes | 135 min = __ h __ min → 2 hours 15 minutes
 How many minutes in half an hour? | 1/2 of an hour in minutes → 30 minutes
@@ -133,6 +142,7 @@ Tom has 3 apples and buys 4 more. How many has he?
 小明有5个苹果，吃了2个，还剩几个？ | 3 pens cost $6. What does 1 cost?
 42 | 5 km | x | 2+3x | 3x-2 | 3+ | (3+4 | 12 15 | 3+4 5 | 3+4=7 | 3+4=5+6 | ? | calculate
 3:30 | 3:45+1:20 | 2024-01-05 | 1,5+2,5 | 5 m × 3 m | 3+4 ○ 2+5 | 3/4 ( ) 2/3 | Is 3+4 equal to 2+5?
+1, 1, 2, 3, 5, __ | the mode of 1, 2, 3 | 50-( )<8最大能填几
 1+2+4+…+64 | 4吨水，用去3吨，剩多少吨 | A是B的1/5，C是B的1/4，A是C的多少 | 6000/59与35的差，商是多少
 """
 

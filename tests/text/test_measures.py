@@ -90,3 +90,8 @@ def test_an_equation_that_spells_the_measure_out_still_fits(text, equation, fitt
 
 def test_a_question_in_two_units_is_answered_in_the_larger():
     assert read_problem("有5元，花了2元4角，还剩几元几角？").quantities[1].value == Fraction("2.4")
+
+
+def test_a_rate_is_no_small_change_of_the_amount_before_it():
+    reading = read_problem("A dog runs six m a second and a cat 4. How much faster is it?")
+    assert [quantity.value for quantity in reading.quantities] == [6, 4]

@@ -50,20 +50,6 @@ def test_language_is_that_of_most_of_the_text(text, language):
 @pytest.mark.parametrize(
     "text",
     [
-        "有5个，吃了2个，还剩几个？再买3个有几个？",
-        "长5米，宽3米，周长是多少，面积是多少",
-        "鸡兔共20只，有50条腿，鸡兔各有多少只？",
-        "Tom has 5 bags of 3. How many has he? How many if he loses 2?",
-        "A rug is 5 m by 3 m. (a) What is its area? (b) What is its perimeter?",
-    ],
-)
-def test_several_questions_get_a_warning(text):
-    assert warnings(text) == ["several_questions"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         "Juan tiene 5 manzanas y compra 3 más. ¿Cuántas tiene?",
         "Marie a 5 pommes. Elle en mange 2. Combien en reste-t-il ?",
         "Tom hat 5 Äpfel und kauft 3. Wie viele hat er?",
@@ -82,11 +68,6 @@ def test_another_language_gets_a_warning(text):
         "3 pens, $2 each. Total?",
         "José buys 3 piñatas, café 2",
         "r = 5, θ = 30°, π = 3.14. Arc?",
-        "小明有5元，买了几支笔后剩2元，花了多少元？",
-        "把12个桃平均分给3人，每人各分几个？",
-        "甲乙各有5元，各种笔共多少元？",
-        "He spends 5 of 20 dollars, then half of what is left. How much remains?",
-        "Mia wants to know how many pens fit. With 3 boxes of 4, how many fit?",
     ],
 )
 def test_ordinary_problem_gets_no_warning(text):

@@ -35,6 +35,10 @@ _NEXT_ASK = lazy_pattern(
     rf" (?=(?:and|then) (?:then )?(?:(?:by )?how|what|if(?=[^?]{{1,200}}\b(?:how|what)\b)|which|who"
     rf"|{EN_COMMAND}))"
 )
+_UNMARKED_END = lazy_pattern(  # before a question that has a story before it, or at a space after Chinese
+    r"(?<!\band)(?<!\bby)(?<!\bout)(?<!\bfind)(?<!\bin)(?<!\bfor)(?<!\bafter) (?=how m(?:any|uch)\b)"
+    r"|(?<=[^\x00-\x7f]{2}) (?=[^\x00-\x7f]{2}\S{3})"
+)
 _ZH_NEXT_ASK = lazy_pattern(r"(?:多少|几)[^\W\da-z_]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))")
 
 _ZH_ASKS = lazy_pattern(rf"{ZH_HOW_MUCH}|{BLANK}|= *\??$|(?:^|试|请|分别|:)求")
@@ -45,7 +49,7 @@ _ZH_TELLS = lazy_pattern(
 )
 _EN_ASKS = lazy_pattern(
     rf"^\W*(?:(?:and|then|now|so|please|also|at|after|in|by|for) )*(?:{EN_COMMAND}|{EN_HOW_MUCH}"
-    rf"|what\b(?! is left|'s left| s?he | they ))"
+    rf"|what\b(?! is left|'s left| remain| s?he | they ))"
 )
 _EN_TELLS = lazy_pattern(
     r"(?!.*\b(?:how|what|which|who|enough)\b)(?:an?|the|there|he|she|they) .{25}"
@@ -112,6 +116,8 @@ def _items(problem: Passage) -> list[Passage]:
 def _cut(item: Passage, language: str) -> list[Passage]:
     ends = {match.end() for match in _END.finditer(item.folded)}
     ends |= {match.end() for match in (_NEXT_ASK if language == "en" else _ZH_NEXT_ASK).finditer(item.folded)}
+    if not _END.search(item.folded.rstrip("?。. ")):  # typed without punctuation
+        ends |= {match.end() for match in _UNMARKED_END.finditer(item.folded)}
     edges = sorted({0, len(item), *ends})
     pieces = (item[start:end].strip(" \n") for start, end in pairwise(edges))
     return [piece for piece in pieces if piece.strip()]

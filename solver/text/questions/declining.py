@@ -5,6 +5,7 @@ import re
 from solver.errors import Message
 from solver.text.patterns import lazy_pattern
 from solver.text.questions.clauses import BLANK, EN_COMMAND, EN_HOW_MUCH, ZH_HOW_MUCH, asks_to_draw
+from solver.text.questions.missing_facts import lacks_facts
 from solver.text.questions.splitting import Question
 from solver.text.reading import Reading
 
@@ -33,6 +34,31 @@ IN_WORDS = Message(
     "I can't explain, list, order or answer in words. Ask a question whose answer is a number.",
     "不能说理、列举、排序或用文字作答。请问一个答案是数的问题。",
 )
+COMPARISON = Message(
+    "comparison",
+    "I can't compare with <, > or =. Ask for the value of each side, or for their difference.",
+    "不能比较大小。可以改问两边各是多少，或者相差多少。",
+)
+PATTERN = Message(
+    "number_pattern",
+    "I can't find this pattern's rule. I continue rows that go by a step or a factor, such as 2, 4, 8, ( ).",
+    "找不出这组数的规律。能接着填的是每次加、减、乘、除同一个数的数列，比如 2，4，8，( )。",
+)
+NOT_CONVERTIBLE = Message(
+    "not_convertible",
+    "I can't make this conversion. I convert length, mass, capacity, area, volume, time and one currency.",
+    "不能做这种换算。能换算的是长度、质量、容积、面积、体积、时间和同一种货币。",
+)
+ESTIMATE = Message(
+    "estimate",
+    "I can't choose how to estimate. Ask for the exact value, or say which place to round it to.",
+    "不能估算。可以改问准确的得数，或者说明保留到哪一位。",
+)
+UNREADABLE = Message(
+    "unreadable",
+    "I can't work out this calculation or equation. Check its signs and brackets, or ask in words.",
+    "算不了这个算式。请检查运算符号和括号，或者用文字提问。",
+)
 MISSING_FIGURE = Message(
     "missing_figure",
     "This needs a picture or a table that I can't see. Type its numbers into the problem.",
@@ -51,7 +77,7 @@ _CLOCK = lazy_pattern(
     r"|(?<!after )(?<!in )\bwhat (?:time|day|date|month)\b(?! (?:period|interval))"
     r"|\bwhich day of the week|\bwhat(?:'s| is| was| will be) the (?:date|time(?: now)?\W*$)"
 )
-_WHEN = lazy_pattern(r"几时|什么时[间候]|何时|^\W*when\b")
+_WHEN = lazy_pattern(r"几时|什么时[间候]|何时|(?:到达|结束|开始|出发|到[校站家])的?时间是|^\W*when\b")
 _HAS_CLOCK = lazy_pattern(
     r"\d:\d\d|\d ?[ap]\.?m\b|o'clock|\bnoon|\b(?:half|quarter) (?:past|to)\b|[午晨上]\d+[时点]"
     r"|\d[时点](?:\d+分|半)|\d点"
@@ -64,21 +90,52 @@ _CHOICE = lazy_pattern(
 _CHOOSES_NUMBER = lazy_pattern(
     r"我是谁|哪个数|\bwhich (?:\w+ )?number\b(?! is (?:\w+er|the \w+est))|\bwho am i"
 )
+_EITHER = lazy_pattern(r"是[^,，。\d]{1,8}还是\D{1,8}$|还是.*\?|\w+er or\b.*\?|\b(?!true)[a-z]+ or [a-z]+\?")
 _YES_NO = lazy_pattern(
     r"吗\W*$|([够能对会是可])不\1|能否|是否|有没有|得[下完到]\W*$"
     r"|^\W*(?:(?:and|so) )?(?:is|are|was|were|do|does|did|can|could|will|would|has|have|should)\b.*\?"
-    r"|\btrue or false"
+    r"|\btrue or false|^(?:is|are|does) [\d$]"
 )
 _IN_WORDS = lazy_pattern(
     r"提出?.{0,6}问题|为什么|说一?说|说明理由|怎[样么](?:[租买安]|走)|哪些|什么(?:图形|形状|方向|三角形)"
     r"|^\W*(?:explain|describe|why|list|name the|(?:write|make up) an? (?:\w+ )?(?:problem|story|question))\b"
     r"|\bwhat (?:shape|kind|type|colou?r|direction)\b"
 )
-_ORDERS_OR_SPELLS = lazy_pattern(
-    r"比较.{0,12}大小|从[大小]到[大小].{0,4}排[列一序].{0,3}(?::|\W*$)|读作|[填写]上?\W{0,2}[<>]|○"
-    r"|\b(?:put|arrange|write|order|sort)\b.{0,40}\b(?:in order|ascending|descending"
-    r"|(?:small|larg|great|lea)\w+ to)\b|\bin words\b|^compare\b"
+# These kinds are told by the whole text, unless it goes on to ask for an amount.
+_BY_INSTRUCTION = [
+    (
+        COMPARISON,
+        r"比较.{0,12}大小|比大小|[填写]上?\W{0,2}[<>]|[<>]\W{0,3}(?:or |或)?\W?[<>=]|○|^compare\b"
+        r"|\b(?:greater|less) than,? (?:or )?(?:greater|less|equal)",
+    ),
+    (YES_NO, r"^\W*判断|对的[打画]|[√✓].{0,8}[×✗]"),
+    (
+        IN_WORDS,
+        r"从[大小]到[大小].{0,4}排[列一序].{0,3}(?::|\W*$)|读作|通分\W*(?:$|\d)"
+        r"|[所全][有部]的?[因约倍质]数\W*$|分解质因数|填.{0,6}单位(?:名称)?\W"
+        r"|\b(?:put|arrange|write|order|sort)\b.{0,40}\b(?:in order|ascending|descending"
+        r"|(?:small|larg|great|lea)\w+ to)\b|\bin words\b|\b(?:word|expanded) form|\broman numeral",
+    ),
+]
+_LISTS = lazy_pattern(
+    r"\bprime factori[sz]ation|\b(?:are|find|write|of its)(?: all| down)?(?: the)? (?:first \w+ )?"
+    r"(?:prime |common )?(?:factors|multiples)\b|\b(?:odd|even|prime) or (?:odd|even|composite)"
 )
+_ROW = lazy_pattern(r"\d\)?[,，、] ?\(?[\d./]{1,9}\)?[,，、]")
+_ROW_WITH_GAP = lazy_pattern(r"[,，、] ?(?:\( ?\)|[_□?…]|\.\.\.)")
+_NEXT_TERM = lazy_pattern(
+    r"[找按]规律|下一个数|\b(?:next (?:\w+ )?(?:number|term)|comes next|sequence|pattern)"
+)
+_CONVERTS = lazy_pattern(
+    r"\b(?:convert|fahrenheit|(?:in|to) (?:degrees )?celsius)|换算|华氏|°f|℉"
+    r"|(?:等于|合|是)多少(?:元?人民币|美元)"
+)
+_ESTIMATES = lazy_pattern("估算|估一估|estimate|≈")
+# Words that may stand around a calculation and tell no story.
+_INSTRUCTIONS = lazy_pattern(
+    rf"[脱竖]式|[计口]算|解方程|等于|是?多少|calculate|work out|solve|simplify|what is|{_ESTIMATES.pattern}"
+)
+_WORD = lazy_pattern(r"[a-z]{3}|[^\W\da-z_¼-¾²³π]")
 _PICTURE = (
     r"(?:picture|figure|diagram|graph|chart|table|pictogra\w+|number line|shape|grid|drawing|image|plot|map"
     r"|timetable|clock)"
@@ -93,33 +150,6 @@ _FIGURE = lazy_pattern(
     rf"|\b(?:following|this) (?:\w+ )?(?:figure|diagram|graph|chart)\b|\bshaded (?:area|region|part)"
 )
 _MIN_NUMBERS_OF_A_TYPED_FIGURE = 2
-
-# Words that bring a number of their own, or make one number enough.
-_IMPLIES_NUMBER = lazy_pattern(
-    r"[正圆倍半双对腿脚轮角数周年楼层锯剪段率折相同最环排握赛结摸]|面积|上学|一样|平均|星期"
-    r"|比.*(?:分之|比)|[%/:=+*×÷]"
-    r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|against|same|twice|doubl|tripl|half|halv|dozen"
-    r"|pair|couple"
-    r"|leg|wheel|feet|hand"
-    r"|finger|eye|ear|wing|week|daily|year|number|integer|angle|cut|round|both|digit|factor|multiple"
-    r"|coin|penn|nickel"
-    r"|dime|quarter|another|as (?:many|much))"
-)
-# What is asked for, and what a story must then mention.
-_MUST_MENTION = [
-    (lazy_pattern(asked), lazy_pattern(mentioned))
-    for asked, mentioned in (
-        (r"(?:多少|几)(?:元|钱)", r"[元角分块毛钱万币¥$]|\d.*\d.*\d"),
-        (r"(?:多少|几)岁|年龄是", r"[岁年龄]"),
-        (r"(?:多少|几)(?:千克|克|吨)|多重", r"[克吨斤重磅两gt]"),
-        (r"\bhow old\b", r"\b(?:old|young|age|year|born|month|birthday|turn)"),
-        (
-            r"\bhow much\b.*\b(?:cost|pay|change)\b",
-            r"[$£€¥₹¢]|\d ?[pc]\b|dollar|cent|pound|pence|penn|euro|yuan|rupee|rs\b|cost|pa[iy]|price"
-            r"|buck|charg|sp[e]n[dt]|\d.*\d.*\d",
-        ),
-    )
-]
 
 
 def reason_to_decline(question: Question, reading: Reading | None) -> Message | None:
@@ -139,34 +169,30 @@ def reason_to_decline(question: Question, reading: Reading | None) -> Message | 
             return DRAWING
         if _CHOICE.search(asked) and not _CHOOSES_NUMBER.search(asked):
             return CHOICE
+        if _EITHER.search(asked):
+            return CHOICE
         if _YES_NO.search(asked):
-            return CHOICE if re.search(r"还是|\w+er or\b", asked) else YES_NO
+            return YES_NO
     if _IN_WORDS.search(asked) and not re.search(rf"多少|几|{EN_HOW_MUCH}", asked):
         return IN_WORDS
-    if _ORDERS_OR_SPELLS.search(whole) and not _ASKS_NUMBER.search(re.sub(BLANK, "", asked)):
+    if not _ASKS_NUMBER.search(re.sub(BLANK, "", asked)):
+        for kind, pattern in _BY_INSTRUCTION:
+            if re.search(pattern, whole):
+                return kind
+    if _LISTS.search(asked) and "how m" not in asked:
         return IN_WORDS
+    tells_nothing = not _WORD.search(_INSTRUCTIONS.sub(" ", whole))
+    if _ROW.search(whole) and (_ROW_WITH_GAP if tells_nothing else _NEXT_TERM).search(whole):
+        return PATTERN
+    if reading and tells_nothing:  # and the exact paths could not read it
+        if re.search(rf"[<>]|\d ?(?:{BLANK}|□) ?\d", whole):
+            return COMPARISON
+        return ESTIMATE if _ESTIMATES.search(whole) else UNREADABLE
+    if numbers == 1 and reading and not reading.prompts and _CONVERTS.search(whole):
+        return NOT_CONVERTIBLE
     typed_in = numbers >= _MIN_NUMBERS_OF_A_TYPED_FIGURE and re.search(r"\d", question.story)
     if not typed_in and _FIGURE.search(whole):
         return MISSING_FIGURE
     if re.search(r"阴影|\bshaded", asked) and not re.search(r"阴影|shade", question.story):
         return MISSING_FIGURE
-    return MISSING_FACTS if reading and _lacks_facts(question, reading) else None
-
-
-def _lacks_facts(question: Question, reading: Reading) -> bool:
-    whole = question.problem.folded
-    if (
-        len(reading.quantities) == 1
-        and not reading.prompts
-        and question.story
-        and not _IMPLIES_NUMBER.search(whole)
-    ):
-        return True
-    for asked, mentioned in _MUST_MENTION:
-        if (match := asked.search(question.asked)) and not mentioned.search(
-            question.story
-            + question.asked[: match.start()]
-            + re.sub(r"cost|pay", "", question.asked[match.start() + 8 :])
-        ):
-            return True
-    return False
+    return MISSING_FACTS if reading and lacks_facts(question, reading) else None

@@ -55,7 +55,10 @@ def single_questions(ask: Passage, story: Passage) -> list[Passage]:
         opening = bare[: each.start()] + rest.group(objects, 1)
         return [opening + thing for thing in rest.group(objects, 2).split(_AND)]
     if not things:
-        if subject.folded.startswith(("每人", "每个", "从每")) or _are_alike(story.folded):
+        is_each = subject.folded.startswith(("每人", "每个", "从每"))
+        if is_each and ratio_in(story.folded) and (things := _things_in(story, None, "")):
+            return [bare[:start] + thing + rest for thing in things]
+        if is_each or _are_alike(story.folded):
             return [ask]
         things = _unnamed(subject, story)
     return [bare[:start] + thing + _with_own_unit(thing, rest) for thing in things]

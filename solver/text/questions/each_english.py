@@ -38,13 +38,14 @@ _GETS = (
     r"|spend|age)"
 )
 _EACH_UNNAMED = lazy_pattern(
-    rf"(?P<kinds>how many (?:\w+ )?of each(?: (?!{_VERB} )\w+(?: of \w+)?(?= {_VERB} |$))?)"
+    rf"(?P<kinds>how (?P<amount>many|much) (?:\w+ )?of each(?: (?!{_VERB} )\w+(?: of \w+)?(?= {_VERB} |$))?)"
     rf"|(?:\b{_VERB}|\bof|\bin|\bon|^find) (?P<each>each(?: of (?:them|the(?: two| three)? \w+)"
     rf"|(?= {_GETS}\b|$)"
     rf"| (?P<noun>[\w']+)(?= {_GETS}\b| (?:now|be)$|$)))"
     rf"|\b{_VERB} (?P<they>they each|they(?= \w+ each$))"
     rf"|(?:{_ASK}|how (?:old|long) are) "
     r"(?P<all>(?:the|both|these) (?:two |three )?(?P<plural>number|integer|piece|part|angle|share)s$)"
+    r"|^what (?:are|were) (?P<them>they)$"
     rf"|{_ASK} (?P<their>their (?:\w+ )?(?P<measure>age|share|speed|weight)s)$"
 )
 _SHARING = lazy_pattern(r"(?:share|divide|split) [^?]{1,80} ratio [^?]{3,40}")
@@ -67,21 +68,7 @@ _KINDS = [
     lazy_pattern(r"\b(?P<list>an? [a-z]+ and an? [a-z]+)\b"),
     lazy_pattern(r"\b(?:more|fewer) (?P<list>[a-z]+ than [a-z]+)\b"),
 ]
-_PEOPLE = (
-    "",
-    "one",
-    "person",
-    "child",
-    "boy",
-    "girl",
-    "friend",
-    "brother",
-    "sister",
-    "man",
-    "woman",
-    "kid",
-    "partner",
-)
+_PEOPLE = lazy_pattern("|one|person|child|boy|girl|friend|brother|sister|man|woman|kid|partner|share")
 _COMPARATIVE = lazy_pattern(r"\bthe ((?:old|eld|young|long|short|larg|small|bigg|heavi|light)er)\b")
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -139,15 +126,15 @@ def _singular_verb(ask: Passage) -> Passage:
 def _unnamed(ask: Passage, match: re.Match[str], story: Passage) -> list[Passage]:
     text = story.folded
     if match["kinds"]:
-        return [ask.replace(match.span("kinds"), "how many " + kind) for kind in _kinds(story)]
+        return [ask.replace(match.span("kinds"), f"how {match['amount']} " + kind) for kind in _kinds(story)]
     ratio = ratio_in(text) if "ratio" in text else []
     differ = ratio or (_COMPARES.search(text) and _TOTALS.search(text) and not _ALIKE.search(text))
-    if not differ and not match["all"] and not match["their"]:
+    if not differ and not (match["all"] or match["their"] or (match["them"] and "numbers" in text)):
         return []
 
     count = len(ratio)
-    noun = (match["noun"] or match["plural"] or "").removesuffix("'s")
-    people = _names(story) if noun in _PEOPLE or noun == "share" else []
+    noun = (match["noun"] or match["plural"] or "number" * bool(match["them"])).removesuffix("'s")
+    people = _names(story) if _PEOPLE.fullmatch(noun) else []
     things = people or (_kinds(story) if noun in ("", "one", "item") else [])
     if not things or count not in (0, len(things)):
         things = _by_order(text, count, noun or "person")
@@ -159,7 +146,7 @@ def _unnamed(ask: Passage, match: re.Match[str], story: Passage) -> list[Passage
             for one in things
         ]
 
-    start, end = match.span(next(name for name in ("each", "they", "all") if match[name]))
+    start, end = match.span(next(name for name in ("each", "they", "them", "all") if match[name]))
     ask = ask.without(re.compile(" each$")) if match["they"] else ask
     owns = "'s" if (match["noun"] or "").endswith("'s") else ""
     return [_singular_verb(ask.replace((start, end), thing + owns)) for thing in things]
