@@ -29,6 +29,10 @@ def decomposed(number: Tree, counted: Sequence[tuple[Tree, Tree]]) -> Task | Non
     return given(*trees, Operation("/", number, places[-1]))
 
 
+def neighbours(number: Tree) -> Task | None:
+    return given(Operation("-", number, ONE), Operation("+", number, ONE))
+
+
 def continued(terms: Sequence[Tree]) -> Task | None:
     """The blanks of 3, 6, 9, ( ), 15: a row that goes by one step, one factor or evenly growing steps."""
     start = list(takewhile(is_plain, terms))

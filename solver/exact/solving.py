@@ -17,6 +17,8 @@ from solver.text.cleaning import clean
 MAX_TOKENS = 300
 _PASTED = frozenset("\\$<&*#>`|\n([（【AＡQ第例")  # without one of these there is nothing to clean away
 
+_ASKS_FOR_LETTER = r"(?<=[\d)）]) (?=[A-Za-z] ?(?:是|等于|[=＝]|is) ?(?:多少|几|what|[?？_(（]|$))"
+
 
 class _Found(NamedTuple):
     task: Task
@@ -39,7 +41,10 @@ def solve_exactly(text: str) -> Exact | None:
 
 
 def _solve(text: str) -> Exact | None:
-    tokens = tokenise(text)
+    # In "5x=3x+14 x是多少" the last x asks, and does not multiply 14.
+    tokens = tokenise(
+        re.sub(_ASKS_FOR_LETTER, ";", text) if "=" in normalize(text).rstrip("=?_() ") else text
+    )
     if not tokens:
         return None
     if len(tokens) > MAX_TOKENS:

@@ -44,7 +44,7 @@ CLOSE: ) ] } 】 〕
 RATIO: : 比
 EQUALS: = you~get is are equals equal is~equal~to are~equal~to equal~to makes make gives is~the~same~as
 EQUALS: is~equivalent~to will~be to~get to~make to~give 还剩 剩 剩下 还剩下 就是 变成 等于 是 为 得 得到 合
-EQUALS: 相当于 等同于 折合 占 可得
+EQUALS: 由 相当于 等同于 折合 占 可得
 ALIKE: 相等 一样长 一样重 一样多 同样多
 ABOUT: ≈ 约等于 约是 约为 大约是
 DOTS: ... .... ...... … …… ⋯ ⋯⋯ ···
@@ -104,6 +104,7 @@ EXTREME=-: smallest least 最小
 NEIGHBOUR=+: after comes~after just~after comes~just~after number~comes~after 后面的一个数 后面一个数 后一个数
 NEIGHBOUR=-: before comes~before just~before comes~just~before number~comes~before
 NEIGHBOUR=-: 前面的一个数 前面一个数 前一个数
+NEIGHBOURS: 相邻的两个数 相邻的数 的相邻数
 STATISTIC=median: median 中位数
 STATISTIC=mode: mode 众数
 STATISTIC=range: range 极差
@@ -177,6 +178,7 @@ SKIP: 检验 把 将 值 呢 呀 啊 所得 单位换算 换算 表示 分别 �
 SKIP: 就 应 作单位 为单位 作单位的数 为单位的数 后面的尾数 算法 乘法分配律 乘法结合律 运算定律 短除法 两数
 SKIP: 两个数 近似数 法
 SKIP: how~do~i how~do~you how~to how~can~i how~would~you i~need~help~with can~someone 怎么解 怎么写 教教我
+SKIP: 怎么 怎样 下面的 下列的 下面的比 下面各比 下列各比
 SKIP: hey ok okay 百分号前 找规律 按规律 填数 接着写 sequence pattern continue
 SKIP: method show~your~method without~using~a~calculator need equally number~sentence letter check
 SKIP: 各式 各组数 每组数 带*的要验算 除法 乘法 加法 减法

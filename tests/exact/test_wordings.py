@@ -21,7 +21,9 @@ CALCULATIONS = """
 脱式计算 840÷[(17+18)×4] | 计算：840÷{（17+18）×4} | 840÷【(17+18)×4】= → 6
 Calculate: 36+64÷8×2 | Please work out 36 + 64 / 8 * 2. | 36 plus 64 divided by 8 times 2 → 52
 计算下面各题，能简算的要简算。¶3.6×99+3.6 | 用简便方法计算：3.6×100 | 列竖式计算并验算：345+15= → 360
-3 tens and 4 ones | 3个十和4个一组成的数是（ ） | 由3个十、4个一组成的数是多少 | How many tens are in 340? → 34
+3 tens and 4 ones | 3个十和4个一组成的数是（ ） | How many tens are in 340? → 34
+由3个十、4个一组成的数是多少 | 一个数由3个十和4个一组成，这个数是（ ） → 34
+和79相邻的两个数是（ ）和（ ） → 78 80
 68里面有（ ）个十和（ ）个一 | 68 = _ tens _ ones → 6 8
 What is the value of the 7 in 4,732? | What number comes after 699? | 701前面的一个数是几 → 700
 最大的两位数和最小的三位数相差多少 | the largest 3-digit number minus 998 → 1
@@ -79,6 +81,7 @@ Multiply: 2 × 3 | Divide. 12 ÷ 2 | 第3题：2×3= | Q1. What is 2×3? | 3。5
 What is¶2 times 3? | 2 × 3 (2 marks) → 6
 """
 EQUATIONS = """
+5x=3x+14 x是多少 | 5x=3x+14 x= | 2x + 1 = 15 x = ? → 7
 3x+6=24 | Solve for x: 3x + 6 = 24 | 解方程：3X+6=24 | 3x+6=24, x=? | If 3n = 18, what is n? | 24=6+3y → 6
 3x-2=16 | (2/3)x-1=3 | 5x-3×4=18 | 3(x+2)=24 | 3×(x+2)=24 | 50%x=3 | x÷2=3 | 4m+3=27 | 3t=18 → 6
 x:4=9:6 | 解比例 4:x=6:9 | 3/x=4/8 | x/2+x/3=5 | (x+4)/(x-1)=2 | 5(y-2)=3y+2 | x-1/2x=3 → 6

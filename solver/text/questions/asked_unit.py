@@ -234,7 +234,7 @@ def _only_thing_counted(whole: str, asked: str) -> str | None:
             word for words in _HOLDERS.findall(asked.partition("how many")[2]) for word in words.split()
         }
         counted = [noun for noun in counted if holders.isdisjoint((noun, singular(noun)))]
-    if len(counted) > 1 and re.search(r"\b(?:shar|divid|split|equally|among)", whole):
+    if len(counted) > 1 and re.search(r"\b(?:shar|divid|split|equally|among|each \w+ get)", whole):
         del counted[1:]
     return counted[0] if len(counted) == 1 else None
 

@@ -42,7 +42,7 @@ _UNMARKED_END = lazy_pattern(  # before a question that has a story before it, o
 _ZH_NEXT_ASK = lazy_pattern(r"(?:多少|几)[^\W\da-z_]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))")
 
 _ZH_ASKS = lazy_pattern(rf"{ZH_HOW_MUCH}|{BLANK}|= *\??$|(?:^|试|请|分别|:)求")
-_ZH_ASKS_OTHERWISE = lazy_pattern(r"[吗谁哪]|呢\W*$|([够能对会是可])不\1|能否|是否|什么|怎[样么]|何时")
+_ZH_ASKS_OTHERWISE = lazy_pattern(r"[吗谁哪]|呢\W*$|([够能对会是可行])不\1|能否|是否|什么|怎[样么]|何时")
 _ZH_ECHO = lazy_pattern(rf"(?:多少.?|{BLANK})\W*$")  # a place for the answer, after the question
 _ZH_TELLS = lazy_pattern(
     r"(?<![你们])知道|不知|[无不]论|不管|^(?!请|试).{1,4}问[^:]|(?:多少|几).{0,4}就|几.{0,4}后$|多少不"

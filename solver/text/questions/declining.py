@@ -92,7 +92,7 @@ _CHOOSES_NUMBER = lazy_pattern(
 )
 _EITHER = lazy_pattern(r"是[^,，。\d]{1,8}还是\D{1,8}$|还是.*\?|\w+er or\b.*\?|\b(?!true)[a-z]+ or [a-z]+\?")
 _YES_NO = lazy_pattern(
-    r"吗\W*$|([够能对会是可])不\1|能否|是否|有没有|得[下完到]\W*$"
+    r"吗\W*$|([够能对会是可行])不\1|能否|是否|有没有|得[下完到]\W*$"
     r"|^\W*(?:(?:and|so) )?(?:is|are|was|were|do|does|did|can|could|will|would|has|have|should)\b.*\?"
     r"|\btrue or false|^(?:is|are|does) [\d$]"
 )
@@ -114,11 +114,12 @@ _BY_INSTRUCTION = [
         r"从[大小]到[大小].{0,4}排[列一序].{0,3}(?::|\W*$)|读作|通分\W*(?:$|\d)"
         r"|[所全][有部]的?[因约倍质]数\W*$|分解质因数|填.{0,6}单位(?:名称)?\W"
         r"|\b(?:put|arrange|write|order|sort)\b.{0,40}\b(?:in order|ascending|descending"
-        r"|(?:small|larg|great|lea)\w+ to)\b|\bin words\b|\b(?:word|expanded) form|\broman numeral",
+        r"|(?:small|larg|great|lea)\w+ to)\b|\bin words\b|\b(?:word|expanded) form",
     ),
 ]
 _LISTS = lazy_pattern(
-    r"\bprime factori[sz]ation|\b(?:are|find|write|of its)(?: all| down)?(?: the)? (?:first \w+ )?"
+    r"(?:单位|名称|关系|含义|意义)是什么|\broman numeral|\bfractions (?:that are )?equ"
+    r"|\bequivalent fractions\b|\bprime factori[sz]ation|\b(?:are|find|write|of its)(?: all| down)?(?: the)? (?:first \w+ )?"
     r"(?:prime |common )?(?:factors|multiples)\b|\b(?:odd|even|prime) or (?:odd|even|composite)"
 )
 _ROW = lazy_pattern(r"\d\)?[,，、] ?\(?[\d./]{1,9}\)?[,，、]")

@@ -19,7 +19,7 @@ _HOW_MANY_THINGS = lazy_pattern(
     r"(?:兄弟|姐妹|父子|母女"
     r"|师徒)?这?(?P<count>[两二三四234])(?P<classifier>[个种位名]?)(?P<noun>[^的]{0,4}?)(?=的|$)"
 )
-_THEY = lazy_pattern(r"[他她它]们|^$|兄弟俩?|姐妹俩?|父子俩?|母女俩?|师徒俩?|每种\w*")
+_THEY = lazy_pattern(r"[他她它]们|^$|兄弟俩?|姐妹俩?|父子俩?|母女俩?|师徒俩?|每种\w*|每[段份块]$")
 _MEASURE = (
     "(?:表面积|侧面积|底面积|面积|周长|体积|容积|棱长总?和|直径|半径|长|宽|高|商|余数|最大公[因约]数|最小公倍数"
     "|平均数|中位数|单价|总价|定价|进价|售价|利息|速度)"
@@ -141,9 +141,8 @@ def _unnamed(subject: Passage, story: Passage) -> list[Passage]:
         return []
     count = _COUNTS[counted["count"]] if counted else None
     noun = counted["noun"] if counted else ""
-    things = _things_in(story, count, noun) or _by_order(
-        story, count, counted["classifier"] + noun if counted else "份"
-    )
+    piece = counted["classifier"] + noun if counted else they[0][1] if they[0] in ("每段", "每块") else "份"
+    things = _things_in(story, count, noun) or _by_order(story, count, piece)
     return [subject.replace(they.span(), thing) for thing in things]
 
 
@@ -191,8 +190,11 @@ def _trimmed_pair(story: Passage, comparison: re.Match[str]) -> list[Passage]:
 def _by_order(story: Passage, count: int | None, noun: str) -> list[Passage]:
     if ratio := ratio_in(story.folded):
         return [Passage() + f"第{ordinal}{noun}" for ordinal in "一二三四"[: len(ratio)]]
-    if count == 2 and noun.endswith("数"):
-        return [Passage() + "较大的数", Passage() + "较小的数"]
+    if noun.endswith("数") and (count == 2 or (count == 3 and "连续" in story.folded)):
+        return [
+            Passage() + f"{size}的数"
+            for size in (("较大", "较小") if count == 2 else ("最小", "中间", "最大"))
+        ]
     return (
         [Passage() + f"第{ordinal}{noun}" for ordinal in "一二三四"[:count]]
         if count and "第" in story.folded

@@ -68,6 +68,9 @@ _KINDS = [
     lazy_pattern(r"\b(?P<list>an? [a-z]+ and an? [a-z]+)\b"),
     lazy_pattern(r"\b(?:more|fewer) (?P<list>[a-z]+ than [a-z]+)\b"),
 ]
+_PRICED_KINDS = lazy_pattern(  # adult tickets cost $5 and child tickets $3
+    r"\b(?P<first>[a-z]+ (?P<noun>[a-z]+s)) (?:cost|are)\b.{1,30}?\b(?P<second>[a-z]+ (?P=noun))\b"
+)
 _PEOPLE = lazy_pattern("|one|person|child|boy|girl|friend|brother|sister|man|woman|kid|partner|share")
 _COMPARATIVE = lazy_pattern(r"\bthe ((?:old|eld|young|long|short|larg|small|bigg|heavi|light)er)\b")
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -169,7 +172,8 @@ def _kinds(story: Passage) -> list[Passage]:
                 for kind in kinds
             ]
             return sorted(kinds, key=lambda kind: story.folded.find(kind.folded.removeprefix("the ")))
-    return []
+    priced = _PRICED_KINDS.search(story.folded)
+    return [story.group(priced, "first"), story.group(priced, "second")] if priced else []
 
 
 def _by_order(story: str, count: int, noun: str) -> list[Passage]:

@@ -8,10 +8,11 @@ from solver.text.reading import Reading
 
 # Words that bring a number of their own, or make one number enough.
 _IMPLIES_NUMBER = lazy_pattern(
-    r"[正圆倍半双对腿脚轮角数年楼层锯剪段率折相同最环排握赛结摸]|周(?!长[是为有多])|(?<!的)面积|上学|一样|平均|星期"
-    r"|比.*(?:分之|比)|[%/:=+*×÷]"
+    r"[正圆倍半双对腿脚轮角数年楼层锯剪段率折相同最环排握赛结摸]"
+    r"|周(?!长[是为有多])|(?<!的)面积|上学|一样|平均|星期"
+    r"|比.*(?:分之|比)|[%:=+*×÷]|/(?![hs]\b|小?时)"
     r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|against|same|twice|doubl|tripl|half|halv|dozen|pair"
-    r"|couple|leg|wheel|feet|hand|finger|eye|ear|wing|week|daily|year|number|integer|angle|cut|round|both"
+    r"|couple|leg|wheel|feet|hand|finger|eye|ear|wing|week|daily|year(?!s? (?:old|young)er)|number|integer|angle|cut|round|both"
     r"|digit|factor|multiple|coin|penn|nickel|dime|quarter|another|as (?:many|much))"
 )
 _MONEY = r"[$£€¥₹¢]|\d ?[pc]\b|dollar|cent|pound|pence|penn|euro|yuan|rupee|\brs\b|buck|dime|nickel|quarter"
@@ -40,7 +41,7 @@ _MUST_MENTION = [
 ]
 # An unknown change that the story ends on.
 _ENDS_VAGUELY = lazy_pattern(
-    r"(?:[了走掉出去来](?:一些|一部分|若干|几[个只本支人块])[^\d,，。]{0,6}"
+    r"(?:[了走掉出去来](?:一些|一部分|几[个只本支人块])[^\d,，。]{0,6}"
     r"|\b(?:gives?|gave|eats?|ate|sells?|sold|loses?|lost|buys?|bought|spen[dt]s?|use[sd]?|gets?|got)"
     r" (?:away |\w+ )?(?:some|a few|several)\b[^\d,.]{0,30}"
     r"|\bsome (?:more )?(?:\w+ ){1,3}(?:away|off|on|in))\W*$"

@@ -75,3 +75,8 @@ def test_the_kind_is_named(text, code):
 )
 def test_a_solvable_problem_that_sounds_like_one_of_them_is_kept(text):
     assert reason(text) is None
+
+
+def test_an_earlier_question_is_no_missing_fact():
+    for question in split_questions("绳子长20米，先用去1/4，再用去1/5。两次共用去多少米？还剩多少米？"):
+        assert reason_to_decline(question, read_problem(question.problem.text, PROMPTS)) is None

@@ -28,6 +28,9 @@ def problems(text):
             "What is its area?|How long is it?",
         ),
         ("A rug is 4 m by 3 m. Find (a) its perimeter (b) its area.", "Find its perimeter.|Find its area."),
+        ("绳子长36米，按4:5剪成两段，每段各长多少米？", "第一段长多少米？|第二段长多少米？"),
+        ("每盒6支 3盒有多少支 买5盒有多少支", "3盒有多少支？|买5盒有多少支？"),
+        ("al has 5 and bo 9 how many in all how many more has bo", "How many in all?|How many more has bo?"),
         ("正方形周长60厘米，边长是多少厘米？面积呢？", "边长是多少厘米？|面积是多少？"),
         (
             "$120 falls by 15%. How much is saved, and what is the price?",
