@@ -17,7 +17,7 @@ from solver.text.cleaning import clean
 MAX_TOKENS = 300
 _PASTED = frozenset("\\$<&*#>`|\n([（【AＡQ第例")  # without one of these there is nothing to clean away
 
-_ASKS_FOR_LETTER = r"(?<=[\d)）]) (?=[A-Za-z] ?(?:是|等于|[=＝]|is) ?(?:多少|几|what|[?？_(（]|$))"
+_ASKS_FOR_LETTER = r"(?<=[\d)）]) (?=[A-Za-z] ?(?:是|等于|[=＝]|is) ?(?:多少|几|what)?[\W_]{0,9}$)"
 
 
 class _Found(NamedTuple):
@@ -41,10 +41,7 @@ def solve_exactly(text: str) -> Exact | None:
 
 
 def _solve(text: str) -> Exact | None:
-    # In "5x=3x+14 x是多少" the last x asks, and does not multiply 14.
-    tokens = tokenise(
-        re.sub(_ASKS_FOR_LETTER, ";", text) if "=" in normalize(text).rstrip("=?_() ") else text
-    )
+    tokens = tokenise(_with_last_letter_apart(text))
     if not tokens:
         return None
     if len(tokens) > MAX_TOKENS:
@@ -60,6 +57,14 @@ def _solve(text: str) -> Exact | None:
         if refusal.message == refusals.SEVERAL_UNKNOWNS and "=" not in normalize(text):
             return None  # "A is 1/5 of B" is a story about numbers
         raise
+
+
+def _with_last_letter_apart(text: str) -> str:
+    """In "5x=3x+14 x是多少" the last x asks, and does not multiply 14."""
+    space = re.search(_ASKS_FOR_LETTER, text) if " " in text else None
+    if space and "=" in normalize(text[: space.start()]):
+        return f"{text[: space.start()]};{text[space.end() :]}"
+    return text
 
 
 def _readings(text: str, tokens: list[Token]) -> Iterator[list[Token]]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from solver.text.characters import before, lowered
-from solver.text.cleaning import clean
+from solver.text.cleaning import Cleaned, clean
 from solver.text.patterns import lazy_pattern
 from solver.text.quantity import Found, Quantity, plain_form
 from solver.text.units import CURRENCY_SIGNS, Mention, Unit, convertible_pair, unit_at, units_named
@@ -145,13 +145,28 @@ def in_simplest_units(text: str, quantities: Sequence[Quantity]) -> tuple[Quanti
 
 def two_units(folded: str) -> tuple[str, ...]:
     """The spellings of 几元几角 or "in hours and minutes", the larger first; none if it asks otherwise."""
+    return tuple(folded[mention.start : mention.end] for mention in _two_units(folded))
+
+
+def asking_one_unit(cleaned: Cleaned) -> Cleaned:
+    """The model gives one number, so 几元几角 becomes 几角 in a story that has 角, and 几元 in any other."""
+    folded = lowered(cleaned.text)
+    if not (mentions := _two_units(folded)):
+        return cleaned
+    large, small = mentions
+    if folded.count(folded[small.start : small.end].removesuffix("s")) > 1:
+        return cleaned.edited([(large.start, small.start, "")])
+    return cleaned.edited([(large.end, small.end, "")])
+
+
+def _two_units(folded: str) -> tuple[Mention, ...]:
     for asks in _ASKS.finditer(folded):
         first = unit_at(folded, asks.end())
         link = first and _AND_HOW_MANY.match(folded, first.end)
-        second = link and unit_at(folded, link.end())
-        pair = first and second and convertible_pair(first.units, second.units)
-        if first and second and pair and pair[0].size > pair[1].size:
-            return folded[first.start : first.end], folded[second.start : second.end]
+        if first and link and (second := unit_at(folded, link.end())):
+            pair = convertible_pair(first.units, second.units)
+            if pair and pair[0].size > pair[1].size:
+                return first, second
     return ()
 
 

@@ -7,7 +7,7 @@ from solver.errors import Message, RefusedProblem
 from solver.text.characters import encodable
 from solver.text.cleaning import Cleaned, clean
 from solver.text.language import detect_language, is_other_language
-from solver.text.measures import in_simplest_units
+from solver.text.measures import asking_one_unit, in_simplest_units
 from solver.text.numbers.digits import MAX_DIGITS
 from solver.text.numbers.quantities import find_quantities
 from solver.text.patterns import lazy_pattern
@@ -84,7 +84,7 @@ def with_stand_ins(text: str, quantities: Iterable[Quantity], stand_in: str) -> 
         unit = quantity.unit
         written = unit + stand_in if unit in CURRENCY_SIGNS else f"{stand_in} {unit}"
         edits.append((*cleaned.span_of(quantity.start, quantity.end), written))
-    return cleaned.edited(edits)
+    return asking_one_unit(cleaned.edited(edits))
 
 
 def _as_prompts_see_it(text: str, quantities: Iterable[Quantity]) -> str:

@@ -108,6 +108,7 @@ How many grams are in 3 kg? | 3 kg is how many grams | 3 kg = ___ g | Change 3 k
 2时15分=( )分 | 2.25小时有多少分钟 | 9/4时=( )分 → 135 分钟
 3元5角=( )分 | 3块5=( )分 → 350 分
 1米35=( )厘米 → 135 厘米
+2.5 L = ___ mL → 2500 mL
 3050克=( )千克( )克 → 3 千克 50 克
 Convert 135 minutes to hours and minutes | 135 min = __ h __ min → 2 hours 15 minutes
 How many minutes in half an hour? | 1/2 of an hour in minutes → 30 minutes

@@ -13,7 +13,7 @@ from solver.text.questions.clauses import BLANK
 from solver.text.questions.splitting import Question
 from solver.text.questions.unit_kinds import CLASSIFIERS, CURRENCIES, IRREGULAR_PLURALS, singular
 from solver.text.reading import Reading, with_stand_ins
-from solver.text.units import CURRENCY_SIGNS, Unit, convertible_pair, unit_at, units_named
+from solver.text.units import CURRENCY_SIGNS, Unit, unit_at, units_named
 
 _ZH_ASKING = lazy_pattern(rf"(?:多少|几|{BLANK}) ?(?P<scale>[万亿]?)")
 _NO_UNIT = lazy_pattern(
@@ -109,7 +109,7 @@ def asked_unit(question: Question, reading: Reading, rates: Collection[Fraction]
         return None
     language, stated = question.language, _stated_units(whole, question.language, rates)
     if both := two_units(asked):
-        return _one_of_two(both, whole, rates)
+        return _plain_chinese(both[both[1] in whole])  # `whole` asks for just one of them
     if named := _named_in_chinese(asked, whole) if language == "zh" else _named_in_english(asked, whole):
         return _as_written(named, question)
     dimension = next((name for name, pattern in _DIMENSIONS.items() if pattern.search(asked)), None)
@@ -123,17 +123,6 @@ def asked_unit(question: Question, reading: Reading, rates: Collection[Fraction]
     if not unit and not dimension and re.search(r"\b(?:sum|total|difference|average|mean)\b", asked):
         unit = _only_thing_counted(whole, asked)
     return unit and _as_written(unit, question)
-
-
-def _one_of_two(both: tuple[str, ...], whole: str, rates: Collection[Fraction]) -> str:
-    """The one that the working ends in."""
-    pair = convertible_pair(*map(units_named, both))
-    assert pair
-    rate = pair[0].size / pair[1].size
-    if rate in rates or 1 / rate in rates:
-        return both[rate in rates]
-    mentions = (unit_at(whole, number.end()) for number in _NUMBER_END.finditer(whole))
-    return both[any(mention and pair[1] in mention.units for mention in mentions)]
 
 
 def _as_written(unit: str, question: Question) -> str:

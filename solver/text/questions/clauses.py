@@ -37,7 +37,7 @@ _NEXT_ASK = lazy_pattern(
 )
 _UNMARKED_END = lazy_pattern(  # before a question that has a story before it, or at a space after Chinese
     r"(?<!\band)(?<!\bby)(?<!\bout)(?<!\bfind)(?<!\bin)(?<!\bfor)(?<!\bafter) (?=how m(?:any|uch)\b)"
-    r"|(?<=[^\x00-\x7f]{2}) (?=[^\x00-\x7f]{2}\S{3})"
+    r"|(?<=\S\S[^\x00-\x7f]) (?=\S{4})"
 )
 _ZH_NEXT_ASK = lazy_pattern(r"(?:多少|几)[^\W\da-z_]{1,3}?(?=[ \n、]+\D|(?:还剩|还余|还多|余)下?(?:多少|几))")
 

@@ -119,7 +119,8 @@ _BY_INSTRUCTION = [
 ]
 _LISTS = lazy_pattern(
     r"(?:单位|名称|关系|含义|意义)是什么|\broman numeral|\bfractions (?:that are )?equ"
-    r"|\bequivalent fractions\b|\bprime factori[sz]ation|\b(?:are|find|write|of its)(?: all| down)?(?: the)? (?:first \w+ )?"
+    r"|\bequivalent fractions\b|\bprime factori[sz]ation"
+    r"|\b(?:are|find|write|of its)(?: all| down)?(?: the)? (?:first \w+ )?"
     r"(?:prime |common )?(?:factors|multiples)\b|\b(?:odd|even|prime) or (?:odd|even|composite)"
 )
 _ROW = lazy_pattern(r"\d\)?[,，、] ?\(?[\d./]{1,9}\)?[,，、]")

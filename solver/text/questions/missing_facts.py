@@ -12,8 +12,8 @@ _IMPLIES_NUMBER = lazy_pattern(
     r"|周(?!长[是为有多])|(?<!的)面积|上学|一样|平均|星期"
     r"|比.*(?:分之|比)|[%:=+*×÷]|/(?![hs]\b|小?时)"
     r"|\b(?:square|circ|cub|triang|\w+gon|equ|evenly|against|same|twice|doubl|tripl|half|halv|dozen|pair"
-    r"|couple|leg|wheel|feet|hand|finger|eye|ear|wing|week|daily|year(?!s? (?:old|young)er)|number|integer|angle|cut|round|both"
-    r"|digit|factor|multiple|coin|penn|nickel|dime|quarter|another|as (?:many|much))"
+    r"|couple|leg|wheel|feet|hand|finger|eye|ear|wing|week|daily|year(?!s? (?:old|young)er)|number|integer"
+    r"|angle|cut|round|both|digit|factor|multiple|coin|penn|nickel|dime|quarter|another|as (?:many|much))"
 )
 _MONEY = r"[$£€¥₹¢]|\d ?[pc]\b|dollar|cent|pound|pence|penn|euro|yuan|rupee|\brs\b|buck|dime|nickel|quarter"
 _LENGTH = (
