@@ -148,13 +148,16 @@ def two_units(folded: str) -> tuple[str, ...]:
     return tuple(folded[mention.start : mention.end] for mention in _two_units(folded))
 
 
-def asking_one_unit(cleaned: Cleaned) -> Cleaned:
-    """The model gives one number, so 几元几角 becomes 几角 in a story that has 角, and 几元 in any other."""
+def asking_one_unit(cleaned: Cleaned, converts: bool) -> Cleaned:
+    """The model gives one number, so 几元几角 becomes 几角 in a story that has 角, and 几元 in any other.
+
+    A story that only `converts` one amount is asked for the larger unit.
+    """
     folded = lowered(cleaned.text)
     if not (mentions := _two_units(folded)):
         return cleaned
     large, small = mentions
-    if folded.count(folded[small.start : small.end].removesuffix("s")) > 1:
+    if not converts and folded.count(folded[small.start : small.end].removesuffix("s")) > 1:
         return cleaned.edited([(large.start, small.start, "")])
     return cleaned.edited([(large.end, small.end, "")])
 

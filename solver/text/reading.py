@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from solver.errors import Message, RefusedProblem
-from solver.text.characters import encodable
+from solver.text.characters import encodable, lowered
 from solver.text.cleaning import Cleaned, clean
 from solver.text.language import detect_language, is_other_language
-from solver.text.measures import asking_one_unit, in_simplest_units
+from solver.text.measures import asking_one_unit, in_simplest_units, two_units
 from solver.text.numbers.digits import MAX_DIGITS
 from solver.text.numbers.quantities import find_quantities
 from solver.text.patterns import lazy_pattern
@@ -84,7 +84,10 @@ def with_stand_ins(text: str, quantities: Iterable[Quantity], stand_in: str) -> 
         unit = quantity.unit
         written = unit + stand_in if unit in CURRENCY_SIGNS else f"{stand_in} {unit}"
         edits.append((*cleaned.span_of(quantity.start, quantity.end), written))
-    return asking_one_unit(cleaned.edited(edits))
+    edited = cleaned.edited(edits)
+    if two_units(lowered(cleaned.text)):
+        return asking_one_unit(edited, converts=len(find_quantities(text)) == 1)
+    return edited
 
 
 def _as_prompts_see_it(text: str, quantities: Iterable[Quantity]) -> str:

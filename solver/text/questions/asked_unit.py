@@ -109,7 +109,7 @@ def asked_unit(question: Question, reading: Reading, rates: Collection[Fraction]
         return None
     language, stated = question.language, _stated_units(whole, question.language, rates)
     if both := two_units(asked):
-        return _plain_chinese(both[both[1] in whole])  # `whole` asks for just one of them
+        return _plain_chinese(both[both[1] in whole and len(reading.quantities) > 1])  # see asking_one_unit
     if named := _named_in_chinese(asked, whole) if language == "zh" else _named_in_english(asked, whole):
         return _as_written(named, question)
     dimension = next((name for name, pattern in _DIMENSIONS.items() if pattern.search(asked)), None)
