@@ -1,4 +1,4 @@
-"""The manual's examples. A comment after a Python expression, or after a solved problem, states its result."""
+"""The manual's examples. A comment after a Python expression or a solved problem states its result."""
 
 import ast
 import re

@@ -52,8 +52,9 @@ def render(story: Story, variants: int, seed: int) -> Iterator[Rendering]:
 
 
 def unread(text: str, amounts: Iterable[Amount]) -> list[Amount]:
-    """The amounts that the solver's reader does not find in the text."""
-    read = {quantity.value for quantity in find_quantities(text)}
+    """The amounts that the solver's reader finds neither alone nor in a measure such as 3元5角."""
+    found = find_quantities(text)
+    read = {quantity.value for quantity in found} | {part for q in found for part, _ in q.parts}
     return [amount for amount in amounts if amount.value not in read]
 
 
