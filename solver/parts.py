@@ -8,7 +8,7 @@ from solver.answer_form import Request, form_request
 from solver.errors import Message, RefusedProblem
 from solver.exact import Exact
 from solver.exact.terms import rewrite
-from solver.expression import Number, Operation, Tree, evaluate_flagged, leaves, walk
+from solver.expression import Number, Operation, Tree, evaluate, evaluate_flagged, leaves, walk
 from solver.joint_answers import Ranked, fitted_together
 from solver.solution import Solution
 from solver.text import Quantity, Reading, detect_language, find_quantities
@@ -96,6 +96,9 @@ def _solution(part: Ranked, sure_threshold: float) -> Solution:
     best, *others = part.candidates
     unit = asked_unit(part.question, part.reading, _rates(best.tree))
     request = form_request(part.question, part.reading, unit)
+    if request.units and isinstance(best.tree, Operation) and best.tree.operator in ("floor", "ceil"):
+        whole = replace(best.tree, operator="/")  # what is left over goes to the smaller unit
+        best = replace(best, tree=whole, answer=evaluate(whole))
     reading = _in_whole_text(part)
     if counts_things(unit) and best.answer.denominator != 1:
         reading = replace(reading, warnings=(*reading.warnings, NOT_WHOLE))

@@ -62,6 +62,7 @@ def test_an_exact_answer_is_written_as_asked(text, written):
         ("A talk takes 1 h 20 min. How long are 2, in hours and minutes?", "n0*n1", "2 hours 40 minutes"),
         ("A talk takes 40 minutes. How long are 2, in hours and minutes?", "n0*n1", "1 hour 20 minutes"),
         ("一部电影长135分钟，合几小时几分钟？", "n0/60", "2小时15分钟"),
+        ("暑假有50天，是几个星期零几天？", "floor(n0/7)", "7个星期1天"),
         ("A class has 12 boys and 18 girls. What is the ratio of boys to girls?", "n0/n1", "2:3"),
     ],
 )

@@ -14,6 +14,8 @@ from solver.exact.phrases import backwards, binary, changed, closed, combined, c
 from solver.exact.terms import ONE, Unknown, constant, measures, unknowns
 from solver.expression import Operation
 
+_LONGEST_ROW = 12
+
 
 def _word(*_: Any) -> bool:
     return True
@@ -25,6 +27,11 @@ def _listed(*items: Any) -> list[Any]:
 
 def _appended(items: list[Any], item: Any) -> list[Any]:
     return [*items, item]
+
+
+def _short_row(items: list[Any], item: Any) -> list[Any] | None:
+    """Every stretch of a row is tried, so a long one would be slow."""
+    return [*items, item] if len(items) < _LONGEST_ROW else None
 
 
 def _last(*items: Any) -> Any:
@@ -88,11 +95,11 @@ _EXPRESSIONS: Rules = {  # from the tightest binding to the loosest
         "AVERAGE OF? RATIO? list": phrases.average,
         "EXTREME DE? NUMBER DIGIT NUMBER_WORD?": phrases.extreme,
     },
-    "counted": {  # 3 tens and 4 ones, as pairs of a count and its place
-        "amount EACH? PLACE": lambda count, place: [(count, constant(place))],
-        "amount EACH NUMBER": lambda count, place: [(count, place)],
-        "counted COMMA? AND? counted": lambda first, rest: first + rest,
+    "count": {  # 3 tens, as a count and its place
+        "amount EACH? PLACE": lambda count, place: (count, constant(place)),
+        "amount EACH NUMBER": lambda count, place: (count, place),
     },
+    "counted": {"count": _listed, "counted COMMA? AND? count": _short_row},
     "operand": {
         "factor": None,
         "counted JOINED?": phrases.composed,
@@ -237,7 +244,7 @@ _QUESTIONS: Rules = {
     "aside": {"pause": None, "aside pause": _word},
     "subject": {"FORM? side": _last},
     "term": {"NUMBER": None, "unknown": None},
-    "terms": {"term COMMA term": _listed, "terms COMMA term": _appended},
+    "terms": {"term COMMA term": _listed, "terms COMMA term": _short_row},
     "inequality": {"sum BELOW sum": _listed, "sum ABOVE sum": lambda large, small: [small, large]},
     "proportion": {"FORM? ratio": _last},
     "task": {
@@ -245,7 +252,7 @@ _QUESTIONS: Rules = {
         "side EQUALS unknown SCALE": lambda tree, _, scale: tasks.in_scale(tree, scale),
         "side rounding? ABOUT unknown SCALE": lambda *found: tasks.in_scale(found[0], found[-1], True),
         "NUMBER IN? HAS counted JOINED?": lambda number, counted, *_: facts.decomposed(number, counted),
-        "SOME? NEIGHBOUR NUMBER": lambda *found: tasks.calculation(Operation(*found[-2:], ONE)),
+        "SOME? NEIGHBOUR NUMBER": lambda *found: tasks.calculation(Operation(found[-2], found[-1], ONE)),
         "NUMBER NEIGHBOUR": lambda number, operator: tasks.calculation(Operation(operator, number, ONE)),
         "AND? NUMBER NEIGHBOURS asks? AND? gap?": lambda number, *_: facts.neighbours(number),
         "inequality aside? gap? IN? AT_MOST": lambda sides, *_: facts.at_most(*sides),

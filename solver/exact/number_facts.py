@@ -38,7 +38,7 @@ def continued(terms: Sequence[Tree]) -> Task | None:
     start = list(takewhile(is_plain, terms))
     if not 3 <= len(start) < len(terms):
         return None
-    a, b, c = (term.value for term in start[:3])
+    a, b, c = map(evaluate, start[:3])
     rules: list[Callable[[int], tuple[str, Fraction]]] = [lambda _: ("+", b - a)]
     if a and b:
         rules.append(lambda _: ("*", b / a) if abs(b) > abs(a) else ("/", a / b))
