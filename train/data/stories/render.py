@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
+from solver.corpora.targets.spelling import written_scale
 from solver.expression import Number, Operation, Tree, evaluate
 from solver.text import find_quantities
 from train.data.stories.names import draw_names
@@ -52,9 +53,10 @@ def render(story: Story, variants: int, seed: int) -> Iterator[Rendering]:
 
 
 def unread(text: str, amounts: Iterable[Amount]) -> list[Amount]:
-    """The amounts that the solver's reader finds neither alone nor in a measure such as 3元5角."""
+    """The amounts that the solver's reader does not find, alone or within 7打 or 3元5角."""
     found = find_quantities(text)
-    read = {quantity.value for quantity in found} | {part for q in found for part, _ in q.parts}
+    read = {q.value * scale for q in found for scale in (1, written_scale(q))}
+    read |= {part for quantity in found for part, _ in quantity.parts}
     return [amount for amount in amounts if amount.value not in read]
 
 

@@ -69,7 +69,7 @@ def _decimals_near(text: str) -> list[str]:
     else:
         high = min([high, *(ceiling * scale for ceiling in CEILINGS if units <= ceiling * scale)])
     step = 5 if suffix and units % 5 == 0 and units > 5 else _roundness(units)
-    step *= 1 + (high - low) // step // MAX_CHOICES
+    step *= 1 + (max(high, low) - low) // step // MAX_CHOICES
     nearby = range(units - (units - low) // step * step, high + 1, step)
     return [f"{n / scale:.{places}f}{suffix}" for n in nearby if not places or n % scale]
 
