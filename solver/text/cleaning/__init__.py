@@ -16,9 +16,11 @@ __all__ = ["Cleaned", "clean"]
 
 _CARRIAGE_RETURN = lazy_pattern(r"\r(?=\n)")
 _LOOSE_SPACE = lazy_pattern(r"\A\s+|\s{2,}|\s\Z")
-# A Chinese keyboard types 。 for the decimal point.
+# A Chinese keyboard types 。 for the decimal point. After a ratio, a fraction or a decimal it is a full stop.
 _IDEOGRAPHIC_POINT = lazy_pattern(
-    rf"。(?<=\d。)(?<![:/.]\d。)(?<![:/.]\d\d。)(?:(?=\d{{1,3}} ?(?:{UNIT}|[%万亿折]))|(?<=\D0。)(?=\d))"
+    r"。(?<=\d。)"
+    + "".join(rf"(?<![:/.]\d{{{digits}}}。)" for digits in range(1, 8))
+    + rf"(?:(?=\d{{1,3}} ?(?:{UNIT}|[%万亿折]))|(?<=\D0。)(?=\d))"
 )
 
 
