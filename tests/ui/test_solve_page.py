@@ -213,7 +213,7 @@ def test_a_dark_phone_shows_the_answer_and_never_scrolls_sideways(browser, serve
 
 def test_each_tab_keeps_its_name_once_opened(app_page):
     tabs = app_page.get_by_role("tab")
-    expect(tabs).to_have_count(5)
+    expect(tabs).to_have_count(6)
     names = tabs.all_inner_texts()
     for name in names:
         app_page.get_by_role("tab", name=name).click()
