@@ -11,6 +11,7 @@ from leaderboard.scoring import ranking
 from leaderboard.scoring.export import percent
 from leaderboard.settings import database_path
 from leaderboard.storage import files, own_sets, store
+from solver.checkpoint.folder import BUNDLED
 from solver.paths import replacing
 
 
@@ -54,7 +55,7 @@ def submit(
 def _source(model: str | None) -> dict[str, Any]:
     if not model:
         return {}
-    path = Path(model).expanduser()
+    path = BUNDLED if model == "bundled" else Path(model).expanduser()
     if path.exists():
         return {"folder" if path.is_dir() else "archive": path}
     if model.startswith((".", "/", "~")) or model.endswith(".zip") or "/" not in model:

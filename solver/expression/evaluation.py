@@ -11,7 +11,7 @@ TOLERANCE = Fraction(1, 10_000)
 
 def is_right(predicted: Fraction, gold: Fraction, *, rounded: bool = True) -> bool:
     """The tolerance grows with a gold answer that may be `rounded`, as one that is not whole always may."""
-    scale = max(1, abs(gold)) if rounded or gold.denominator != 1 else 1
+    scale = max(Fraction(1), abs(gold)) if rounded or gold.denominator != 1 else 1
     return abs(predicted - gold) <= TOLERANCE * scale
 
 

@@ -86,6 +86,11 @@ def test_bad_input_gets_one_clear_line(command, no_public_data, arguments, reaso
     assert len(errors.splitlines()) == 1 and reason in errors
 
 
+def test_the_name_bundled_submits_the_bundled_model(command):
+    status, output, _ = command("submit", "bundled", "--name", "Again", "--sets", EN, "--limit", 3)
+    assert status == 0 and "/3" in output
+
+
 def test_a_failed_job_fails_the_command_with_its_reason(command, tiny_checkpoint, no_public_data):
     status, _, errors = command("submit", tiny_checkpoint, "--name", "A", "--sets", "mgsm-en")
     assert status == 1 and "Error: No test set can be scored" in errors
