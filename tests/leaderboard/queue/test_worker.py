@@ -106,7 +106,10 @@ def test_a_job_reads_no_pipe_and_gets_no_answer_of_an_added_set(board, own_set, 
 def test_ctrl_c_leaves_no_waiting_entry(board, tmp_path):
     arguments = ["submit", "--predictions", write_rows(tmp_path / "rows.jsonl", answers()), "--name", "A"]
     with subprocess.Popen(
-        [sys.executable, "-m", "leaderboard", *arguments], stderr=subprocess.PIPE
+        [sys.executable, "-m", "leaderboard", *arguments],
+        stderr=subprocess.PIPE,
+        # Tests started in a shell's background ignore Ctrl-C, and so would their children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         (job := job_of(process.pid)).suspend()
         process.send_signal(signal.SIGINT)
