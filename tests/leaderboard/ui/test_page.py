@@ -123,6 +123,7 @@ def send(page, name, upload, path):
 def choose(page, label, option):
     page.get_by_label(label).click()
     page.get_by_role("option", name=option).click()
+    expect(page.get_by_role("option")).to_have_count(0)  # the list fades out, and the next has the same names
 
 
 def test_on_a_phone_entries_are_submitted_scored_ranked_and_compared(browser, app, tiny_checkpoint, tmp_path):
