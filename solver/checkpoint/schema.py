@@ -72,6 +72,9 @@ class Adjustable(Settings):
     """Settings that a recipe and a checkpoint share, and that further training may change."""
 
     frozen: bool = Field(False, description="Leaves the pretrained encoder as it is.")
+    thawed_layers: int = Field(
+        0, ge=0, le=48, description="The top layers of a frozen encoder that are trained all the same."
+    )
     dropout: _Rate = Field(0.1, description="Dropout in the layers above the pretrained encoder.")
     word_dropout: _Rate = Field(0.0, description="The share of words that training blanks.")
     beam_size: int = Field(5, ge=1, le=50, description="Hypotheses that the search keeps.")
@@ -122,6 +125,8 @@ class SolverConfig(Adjustable, Shape):
     def _fit_together(self) -> Self:
         if self.encoder["hidden_size"] % self.encoder["num_attention_heads"]:
             raise ValueError("encoder.hidden_size is not a multiple of encoder.num_attention_heads")
+        if self.thawed_layers > self.encoder["num_hidden_layers"]:
+            raise ValueError("thawed_layers is more than encoder.num_hidden_layers")
         if not self.quantity_token and not self.pool_words:
             raise ValueError("pool_words must be true when quantity_token is empty")
         if (self.attention_layers or self.decoder_type == "step") and self.hidden_size % ATTENTION_HEADS:

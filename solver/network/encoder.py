@@ -1,8 +1,8 @@
 """A pretrained transformer, then optional pooling to words, word features, BiLSTM and attention layers.
 
-A frozen transformer's output depends on the word pieces alone, so training computes it once and passes
-it back in as `piece_states`. The pieces' pretrained embeddings and a narrow trained one are added to it;
-the trained one starts at zero, so a piece that training never saw keeps its pretrained meaning.
+The output of frozen layers depends on the word pieces alone, so training computes it once and passes it
+back in as `piece_states`. The pieces' pretrained embeddings and a narrow trained one are added to the
+transformer's output; the trained one starts at zero, so a piece that training never saw keeps its meaning.
 """
 
 import itertools
@@ -63,6 +63,10 @@ class Encoder(nn.Module):
         self.transformer = AutoModel.from_config(
             AutoConfig.for_model(**config.encoder), add_pooling_layer=False
         ).requires_grad_(not config.frozen)
+        self.frozen_depth = config.encoder["num_hidden_layers"] - config.thawed_layers
+        for layer in self.transformer.encoder.layer[self.frozen_depth :]:
+            layer.requires_grad_()
+            layer.attention.output.dropout = layer.output.dropout = Dropout(layer.output.dropout.p)
         width = config.encoder["hidden_size"]
         if config.piece_size:
             self.piece_embedding = nn.Embedding(config.encoder["vocab_size"], config.piece_size)
@@ -87,6 +91,7 @@ class Encoder(nn.Module):
     def train(self, mode: bool = True) -> "Encoder":
         super().train(mode)
         self.transformer.train(mode and not self.config.frozen)
+        self.transformer.encoder.layer[self.frozen_depth :].train(mode)
         return self
 
     def read_pieces(self, piece_ids: Tensor) -> Tensor:  # [B, pieces] -> [B, pieces, width]
@@ -94,13 +99,34 @@ class Encoder(nn.Module):
         return torch.cat([self.read_window(ids) for ids in piece_ids.split(self.config.piece_window, 1)], 1)
 
     def read_window(self, piece_ids: Tensor) -> Tensor:
-        filled = piece_ids.masked_fill(piece_ids < 0, self.config.encoder["pad_token_id"])
+        filled = self._filled(piece_ids)
         return self.transformer(input_ids=filled, attention_mask=piece_ids >= 0).last_hidden_state
+
+    def read_frozen(self, piece_ids: Tensor) -> Tensor:
+        """`read_pieces`, as far as the first thawed layer."""
+        windows = self._filled(piece_ids).split(self.config.piece_window, 1)
+        x = torch.cat([self.transformer.embeddings(input_ids=ids) for ids in windows], 1)
+        return self._through(slice(self.frozen_depth), x, piece_ids)
+
+    def _filled(self, piece_ids: Tensor) -> Tensor:
+        return piece_ids.masked_fill(piece_ids < 0, self.config.encoder["pad_token_id"])
+
+    def _through(self, layers: slice, x: Tensor, piece_ids: Tensor) -> Tensor:
+        masks = ((piece_ids < 0) * -1e4).to(x.dtype)[:, None, None].split(self.config.piece_window, 3)
+        windows = list(x.split(self.config.piece_window, 1))
+        for layer in self.transformer.encoder.layer[layers]:
+            windows = [layer(window, mask) for window, mask in zip(windows, masks, strict=True)]
+        return torch.cat(windows, 1)
 
     def forward(
         self, piece_ids: Tensor, piece_words: Tensor, features: Tensor, piece_states: Tensor | None = None
     ) -> Memory:
-        x = self.read_pieces(piece_ids) if piece_states is None else piece_states
+        if piece_states is None:
+            x = self.read_pieces(piece_ids)
+        elif self.config.thawed_layers:
+            x = self._through(slice(self.frozen_depth, None), piece_states, piece_ids)
+        else:
+            x = piece_states
         ids = piece_ids.clamp(min=0)
         x, pretrained = narrowed(x), narrowed(self.transformer.get_input_embeddings()(ids))
         if self.config.piece_size:

@@ -41,8 +41,9 @@ def export_graphs(config: SolverConfig, path: Path) -> Path:
     """Writes the graphs for every model of the config's shape."""
     if config.decoder_type == "copy":
         raise CheckpointError("The copy decoder has no graphs: it runs through torch.")
+    traced = {"encoder": config.encoder | {"vocab_size": 2}, "thawed_layers": 0}
     with torch.random.fork_rng([]):  # leaves a training run's random numbers as they were
-        model = SolverModel(config.model_copy(update={"encoder": config.encoder | {"vocab_size": 2}})).eval()
+        model = SolverModel(config.model_copy(update=traced)).eval()
     model.encoder.transformer.set_attn_implementation("eager")
     stored = stored_weights(model)
     tables = [name for name in stored if any(table in name for table in _TABLES)]
@@ -50,7 +51,7 @@ def export_graphs(config: SolverConfig, path: Path) -> Path:
         name: (array.dtype.str, [None, array.shape[1]] if name in tables else array.shape)
         for name, array in stored.items()
     }
-    graphs = {name: _trace(model, *traced) for name, traced in _functions(model).items()}
+    graphs = {name: _trace(model, *function) for name, function in _functions(model).items()}
     initializers = {name: take_stored_weights(graph, stored, tables) for name, graph in graphs.items()}
     graphs[BYTE_PRODUCT] = onnx.parser.parse_graph(_BYTE_PRODUCT)
     opsets = [onnx.helper.make_opsetid("", OPSET), onnx.helper.make_opsetid("com.microsoft", 1)]

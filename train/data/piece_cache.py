@@ -1,4 +1,4 @@
-"""A frozen transformer's output for each text, computed once and kept on disk across runs."""
+"""The frozen layers' output for each text, computed once and kept on disk across runs."""
 
 import hashlib
 import sqlite3
@@ -63,7 +63,7 @@ class PieceCache:
     def _compute(self, texts: list[np.ndarray]) -> dict[bytes, bytes]:
         piece_ids = torch.as_tensor(padded(texts, -1), device=self.encoder.transformer.device)
         with torch.autocast("cpu", enabled=self.bfloat16):
-            states = self.encoder.read_pieces(piece_ids).half().cpu().numpy()
+            states = self.encoder.read_frozen(piece_ids).half().cpu().numpy()
         return {self._key(text): row[: len(text)].tobytes() for text, row in zip(texts, states, strict=True)}
 
 
@@ -75,6 +75,6 @@ def _rounded(weight: Tensor) -> np.ndarray:
 def _fingerprint(encoder: Encoder) -> str:
     digest = hashlib.sha256()
     for name, weight in encoder.transformer.named_parameters():
-        if "word_embeddings" not in name:
+        if "word_embeddings" not in name and not weight.requires_grad:
             digest.update(_rounded(weight).tobytes())
     return digest.hexdigest()[:24]

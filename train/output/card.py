@@ -126,7 +126,8 @@ def _metadata(config: Record, stages: list[Record], languages: list[str]) -> str
 
 def _architecture(config: Record, stages: list[Record]) -> str:
     base = _text(_base_model(stages) or config["encoder"]["model_type"])
-    kind = "frozen" if config["frozen"] else "fine-tuned"
+    kind = "partly frozen" if config.get("thawed_layers") else "frozen"
+    kind = kind if config["frozen"] else "fine-tuned"
     lstm = f", a {config['lstm_layers']}-layer BiLSTM" if config["lstm_layers"] else ""
     attention = (
         f", {layers} attention layer{'s' * (layers > 1)}"
