@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from solver.checkpoint.schema import SolverConfig
-from solver.inputs.features import IN_PROMPT, IN_QUESTION, Features, place_of, quantity_features
+from solver.inputs.features import IN_PROMPT, IN_QUESTION, OF_WORDS, Features, place_of, quantity_features
 from solver.inputs.wording import HAN, SLOT, question_span, with_slots
 from solver.text import PromptTable, Quantity, Reading, read_problem
 
@@ -42,6 +42,10 @@ class InputEncoder:
         self.config, self.tokenizer = config, tokenizer
         self.prompts = PromptTable(config.prompt_table) if config.prompt_table else None
         self.constants = [Fraction(constant) for constant in config.constants]
+        self._choice_of: dict[Fraction, int] = {}
+        self._groups = list(range(len(config.operators)))
+        _add_choices(self.constants, self._choice_of, self._groups)
+        self._values = [float(constant) for constant in self.constants]
         self.first, self.last = tokenizer.encode("").ids
         tokenizer.encode_special_tokens = True  # "<s>" in a problem is text
         self.bare_space = tokenizer.token_to_id("▁")
@@ -63,11 +67,8 @@ class InputEncoder:
         words.append(_Word([self.last], Features()))
         quantities += reading.quantities
 
-        groups = list(range(len(self.config.operators)))
-        choice_of: dict[Fraction, int] = {}
-        values = [*self.constants, *(quantity.value for quantity in quantities)]
-        for value in values:
-            groups.append(choice_of.setdefault(value, len(groups)))
+        values = [quantity.value for quantity in quantities]
+        _add_choices(values, choice_of := self._choice_of.copy(), groups := self._groups.copy())
         return Encoded(
             piece_ids=np.array([piece for word in words for piece in word.pieces], dtype=np.int32),
             piece_words=np.array([n for n, word in enumerate(words) for _ in word.pieces], dtype=np.int32),
@@ -75,7 +76,7 @@ class InputEncoder:
             quantity_words=[n for n, word in enumerate(words) if word.features.form],
             choice_of=choice_of,
             groups=groups,
-            values=[float(value) for value in values],
+            values=[*self._values, *map(float, values)],
         )
 
     def _words(self, text: str, quantities: Sequence[Quantity], in_prompt: bool) -> Iterator[_Word]:
@@ -89,7 +90,7 @@ class InputEncoder:
             for pieces, start, end in self._split(part):
                 asked = first < offset + end <= last
                 place = IN_PROMPT if in_prompt else place_of(part[start:end].lower(), asked, question, story)
-                yield _Word(pieces, Features(place))
+                yield _Word(pieces, OF_WORDS[place])
             offset += len(part) + 1
             if quantity:
                 place = IN_PROMPT if in_prompt else IN_QUESTION if first < offset <= last else 0
@@ -119,6 +120,11 @@ class InputEncoder:
             key = word_end.get(end - 1, end)
             words.setdefault(key, ([], start, key))[0].append(piece)
         yield from words.values()
+
+
+def _add_choices(values: Sequence[Fraction], choice_of: dict[Fraction, int], groups: list[int]) -> None:
+    for value in values:
+        groups.append(choice_of.setdefault(value, len(groups)))
 
 
 def padded(rows: Sequence[np.ndarray | Sequence[float]], fill: float = 0) -> np.ndarray:

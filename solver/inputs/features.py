@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from solver.text import FORMS, Quantity
 
-_LANDMARKS = [Fraction(n) for n in (0, "1/2", 1, 2, 3, 4, 7, 10, 12, 60, 100, 1000)]
+_LANDMARKS = {Fraction(n): place for place, n in enumerate((0, "1/2", 1, 2, 3, 4, 7, 10, 12, 60, 100, 1000))}
 _MAGNITUDES = [0, 1, 10, 30, 100, 1000, 10_000]
 _RANKS = 8
 _SCALE_WORD = re.compile(r"[万亿]$|\d ?(?:thousand|[mb]illion)", re.IGNORECASE)
@@ -30,6 +30,7 @@ class Features(NamedTuple):
 
 
 SIZES = Features(5, len(FORMS) + 1, 4, len(_LANDMARKS) + len(_MAGNITUDES) + 2, _RANKS + 1, _RANKS + 1)
+OF_WORDS = [Features(place) for place in range(SIZES.place)]  # by place; only a quantity has more
 
 
 def quantity_features(quantity: Quantity, place: int, ascending: Sequence[Fraction]) -> Features:
@@ -37,7 +38,7 @@ def quantity_features(quantity: Quantity, place: int, ascending: Sequence[Fracti
     value = quantity.value
     style = SCALED if _SCALE_WORD.search(quantity.text) else SPELLED if quantity.spelled else DIGITS
     if value in _LANDMARKS:
-        size = 1 + _LANDMARKS.index(value)
+        size = 1 + _LANDMARKS[value]
     else:
         size = 1 + len(_LANDMARKS) + bisect.bisect(_MAGNITUDES, value)
     features = Features(place, 1 + FORMS.index(quantity.form), style, size)

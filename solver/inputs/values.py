@@ -5,7 +5,8 @@ Checkpoints depend on the numbering of the classes.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +26,6 @@ _SLACK = 1e-9
 Arithmetic = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
-@np.errstate(invalid="ignore")
 def _is_whole(x: np.ndarray) -> np.ndarray:
     return np.abs(x - np.rint(x)) < _SLACK + 1e-14 * np.abs(x)
 
@@ -57,10 +57,14 @@ _ON_ARRAYS: dict[str, Arithmetic] = {
 _JUDGED_BY = {"floor": "/", "ceil": "/", "mod": "/", "lcm": "gcd"}
 
 
+@np.errstate(all="ignore")
 def apply(operator: str, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """In floats; NaN or infinite where there is no value."""
-    with np.errstate(all="ignore"):
-        return (_ON_ARRAYS.get(operator) or np.vectorize(partial(_exactly, operator), [float]))(left, right)
+    return _arithmetic(operator)(left, right)
+
+
+def _arithmetic(operator: str) -> Arithmetic:
+    return _ON_ARRAYS.get(operator) or np.vectorize(partial(_exactly, operator), [float])
 
 
 def step_classes(values: np.ndarray, largest: np.ndarray, operators: Sequence[str]) -> np.ndarray:
@@ -80,37 +84,51 @@ def classes_with(
     return _classes(pairs, pairs[:, ::-1], in_order, largest, operators)
 
 
+@np.errstate(all="ignore")
 def _classes(
     left: np.ndarray, right: np.ndarray, in_order: np.ndarray, largest: np.ndarray, operators: Sequence[str]
 ) -> np.ndarray:
-    judges = list(dict.fromkeys(_JUDGED_BY.get(name, name) for name in operators))
-    with np.errstate(all="ignore"):
-        results = np.stack([apply(name, left, right) for name in judges], 1)
-        kinds = _kinds(results)
-        for place, name in enumerate(judges):
-            whole = kinds[:, place] == WHOLE
-            if name == "/":
-                kinds[:, place][whole & (right >= LEAST_LUCKY_DIVISOR)] = LUCKY
-            elif name == "gcd":
-                kinds[:, place][whole & (results[:, place] < np.minimum(left, right))] = LUCKY
-        far = FAR * np.maximum(largest, 1)[:, None, None, None]
-        sizes = (results > -_SLACK).view(np.int8) + (results > 1 - _SLACK) + (results > far)
-        from_whole = (_is_whole(left) & _is_whole(right))[:, None]
-        possible = (np.abs(results) < LARGEST) & np.isfinite(left + right)[:, None]
+    plan = _plan(tuple(operators))
+    results = np.empty((len(left), len(plan.judges), *in_order.shape[-2:]))
+    for place, name in enumerate(plan.judges):
+        results[:, place] = _arithmetic(name)(left, right)
+    whole = _is_whole(results)
+    kinds = _kinds(results, whole)
+    for place, name in enumerate(plan.judges):
+        if name in ("/", "gcd"):
+            rare = (
+                right >= LEAST_LUCKY_DIVISOR if name == "/" else results[:, place] < np.minimum(left, right)
+            )
+            kinds[:, place][rare & (kinds[:, place] == WHOLE)] = LUCKY
+    far = FAR * np.maximum(largest, 1)[:, None, None, None]
+    sizes = (results > -_SLACK).view(np.int8) + (results > 1 - _SLACK) + (results > far)
+    from_whole = (_is_whole(left) & _is_whole(right))[:, None]
+    possible = (np.abs(results) < LARGEST) & np.isfinite(left + right)[:, None]
     classes = (1 + (kinds * SIZES + sizes) * 2 + from_whole) * possible
-    by_operator = classes[:, [judges.index(_JUDGED_BY.get(name, name)) for name in operators]]
-    for place, name in enumerate(operators):
-        if OPERATORS[name].commutes:  # one order stands for both
-            by_operator[:, place] *= in_order
-        if name in ("floor", "ceil"):  # where nothing is left over, plain division serves
-            by_operator[:, place] *= ~_is_whole(results[:, judges.index("/")])
-    return by_operator
+    # One order stands for both where they are equal. Where nothing is left over, plain division serves.
+    needless = (plan.commutes & ~in_order[..., None, :, :]) | (plan.rounds & whole[:, plan.judge_of])
+    return classes[:, plan.judge_of] * ~needless
 
 
-def _kinds(results: np.ndarray) -> np.ndarray:
-    kinds = np.full(results.shape, ENDLESS, np.int8)
-    for scale in (100_000, 100, 1):  # each that passes moves the kind one nearer to WHOLE
-        kinds -= _is_whole(results * scale)
+class _Plan(NamedTuple):
+    judges: list[str]  # the operators whose values are worked out
+    judge_of: np.ndarray  # [operators]
+    commutes: np.ndarray  # [operators, 1, 1]
+    rounds: np.ndarray  # [operators, 1, 1]
+
+
+@cache
+def _plan(operators: tuple[str, ...]) -> _Plan:
+    judged_by = [_JUDGED_BY.get(name, name) for name in operators]
+    judges = list(dict.fromkeys(judged_by))
+    commutes = np.array([OPERATORS[name].commutes for name in operators])[:, None, None]
+    rounds = np.array([name in ("floor", "ceil") for name in operators])[:, None, None]
+    return _Plan(judges, np.array([judges.index(name) for name in judged_by]), commutes, rounds)
+
+
+def _kinds(results: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    # Each scale at which a value is whole moves its kind one nearer to WHOLE.
+    kinds = np.int8(ENDLESS) - whole - _is_whole(results * 100) - _is_whole(results * 100_000)
     kinds[np.abs(results) < _SLACK] = ZERO
     kinds[np.abs(results - 1) < _SLACK] = ONE
     return kinds

@@ -55,5 +55,5 @@ def best_choices(log_p: np.ndarray, most: int) -> list[list[tuple[float, int]]]:
     """Each row's highest scores with their columns, in no order."""
     most = min(most, log_p.shape[1])
     columns = np.argpartition(log_p, -most, axis=1)[:, -most:]
-    scores = np.take_along_axis(log_p, columns, 1)
+    scores = log_p[np.arange(len(log_p))[:, None], columns]
     return [list(zip(*row, strict=True)) for row in zip(scores.tolist(), columns.tolist(), strict=True)]

@@ -52,6 +52,8 @@ def lowered(text: str) -> str:
 
 def fold(text: str) -> tuple[str, Sequence[int]]:
     """The text lowered and without invisible characters, and each of its characters' place in `text`."""
+    if not INVISIBLE.search(text):
+        return lowered(text), range(len(text))
     places = [place for place, character in enumerate(text) if not INVISIBLE.match(character)]
     return lowered(INVISIBLE.sub("", text)), places
 
