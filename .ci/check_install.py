@@ -73,10 +73,11 @@ def check_slim() -> None:
     solution = json.loads(output("mwp-solve", PROBLEM, "--json"))
     assert (solution["answer"], solution["method"]) == ("7", "model")
     Path("homework.txt").write_text(f"{PROBLEM}\n{WORD_PROBLEM}\n", encoding="utf-8")
-    output("mwp-solve", "--file", "homework.txt", "--out", "solved.xlsx")
-    assert len(output("mwp-solve", "--file", "solved.xlsx").splitlines()) == 2
+    output("mwp-solve", "--file", "homework.txt", "--out", "solved.csv")
+    assert len(output("mwp-solve", "--file", "solved.csv").splitlines()) == 2
+    to_excel = ["mwp-solve", "--file", "homework.txt", "--out", "solved.xlsx"]
     on_a_gpu = ["python", "-c", "import solver; solver.Solver.from_pretrained(device='cuda')"]
-    for command in on_a_gpu, *([name] for name in COMMANDS if name != "mwp-solve"):
+    for command in to_excel, on_a_gpu, *([name] for name in COMMANDS if name != "mwp-solve"):
         refused = subprocess.run(command, capture_output=True, text=True)
         assert refused.returncode and "pip install" in refused.stderr, refused
 

@@ -49,7 +49,7 @@ def test_every_imported_library_is_declared():
 
 def test_the_slim_package_declares_what_solving_imports_in_the_tested_versions():
     parts = {path.stem for path in (ROOT / "solver").iterdir()} - {"network", "corpora", "ui"}
-    slim = by_name(SLIM["dependencies"])
+    slim = by_name(SLIM["dependencies"] + SLIM["optional-dependencies"]["office"])
     assert set(slim) == needed_by(*(f"solver/{part}" for part in parts))
     for name, wanted in slim.items():
         (pin,) = PINS[name].specifier
