@@ -2,8 +2,6 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -11,25 +9,10 @@ import click
 
 from solver import Solver
 from solver.cli import run, warn
-from solver.errors import FileError
 from solver.report import plain_report
-from solver.tables import ReadOptions
-from solver.tables.records import LAYOUTS, RefusedFile, quoted
-from solver.tables.writing import check_destination, json_line
-from solver.worksheet.reading import open_worksheet
-from solver.worksheet.results import as_object, save_results
-from solver.worksheet.sheet import Worksheet
-from solver.worksheet.solving import Outcome, Tally, solve_worksheet
+from solver.tables.records import LAYOUTS, ReadOptions
+from solver.tables.writing import json_line
 
-FLAGS = {  # the flag for each option that a refusal can point to
-    "columns.problem": "--column NAME",
-    "columns.answer": "--answer-column NAME",
-    "sheet": "--sheet NAME",
-    "encoding": "--encoding NAME",
-    "layout": "--layout lines",
-    "decimal_mark": "--decimal-mark",
-}
-MAX_ROW_WARNINGS = 10
 MAX_PIPED_TEXT = 100_000  # far past the longest problem, so that the refusal is the reader's own
 
 
@@ -74,10 +57,12 @@ def command(text: tuple[str, ...], model: str | None, as_json: bool, file: Path 
     if bool(text) == bool(file):
         raise click.UsageError("Give a problem in quotes, or --file" + (", not both." if file else "."))
     if file:
+        from solver.worksheet.terminal import solve_file  # its patterns would slow down a single problem
+
         out = given.pop("out")
         columns = {"problem": given.pop("column"), "answer": given.pop("answer_column")}
         chosen = {role: name for role, name in columns.items() if name}
-        _solve_file(file, out, model, ReadOptions(columns=chosen, **given))
+        solve_file(file, out, model, ReadOptions(columns=chosen, **given))
     elif needless := [name for name, value in given.items() if value is not None]:
         raise click.UsageError(f"--{needless[0].replace('_', '-')} goes with --file.")
     else:
@@ -97,67 +82,6 @@ def _solve_text(text: str, model: str | None, as_json: bool) -> None:
     click.echo(json_line(solution.to_dict()) if as_json else plain_report(solution))
     for warning in solution.warnings:
         warn(warning.en)
-
-
-def _solve_file(file: Path, out: Path | None, model: str | None, options: ReadOptions) -> None:
-    if out:
-        check_destination(out, source=file)
-    with ExitStack() as stack:
-        worksheet = _open(file, options)
-        outcomes = solve_worksheet(worksheet, Solver.from_pretrained(model))
-        if out:
-            outcomes = stack.enter_context(closing(save_results(worksheet, outcomes, out)))
-        else:
-            outcomes = _printed(worksheet, outcomes)
-        _follow(outcomes, len(worksheet.problems), results_on_screen=not out and sys.stdout.isatty())
-    if out:
-        click.echo(f"Wrote {out}.", err=True)
-
-
-def _open(file: Path, options: ReadOptions) -> Worksheet:
-    try:
-        worksheet = open_worksheet(file, options)
-    except RefusedFile as error:
-        raise FileError(_with_flag(error)) from None
-    for note in worksheet.notes:
-        hint = " Name one with --answer-column." if note.code == "no-answers" else ""
-        click.echo(note.en + hint, err=True)
-    for line in worksheet.skipped:
-        place = f" (line {line.number})" * bool(line.number)
-        click.echo(f"Not taken as a problem{place}: {quoted(line.text, limit=200)}", err=True)
-    return worksheet
-
-
-def _with_flag(error: RefusedFile) -> str:
-    return f"{error} Or pass {FLAGS[error.option]}." if error.option else str(error)
-
-
-def _printed(worksheet: Worksheet, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-    for outcome in outcomes:
-        click.echo(json_line(as_object(worksheet, outcome)))
-        yield outcome
-
-
-def _follow(outcomes: Iterable[Outcome], total: int, results_on_screen: bool) -> None:
-    tally = Tally()
-    warnings: list[str] = []
-    hidden = results_on_screen or not sys.stderr.isatty()
-    with click.progressbar(outcomes, total, "Solving", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
-        for outcome in bar:
-            tally.add(outcome)
-            if len(warnings) < MAX_ROW_WARNINGS and (trouble := _trouble(outcome)):
-                row, number = outcome.problem.row, outcome.problem.number
-                warnings.append(f"Row {row}{f' (problem {number})' * bool(number)}: {trouble}")
-    for warning in warnings:
-        warn(warning)
-    for line in tally.summary():
-        click.echo(line.en, err=True)
-
-
-def _trouble(outcome: Outcome) -> str | None:
-    if outcome.error:
-        return outcome.error.en
-    return _with_flag(outcome.answer_fault) if outcome.answer_fault else None
 
 
 def main() -> None:

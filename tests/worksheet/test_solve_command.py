@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from solver.__main__ import FLAGS, command, plain_report
+from solver.__main__ import command, plain_report
 from solver.cli import run
 from solver.expression import evaluate, parse
 from solver.ui.worksheet.report import OPTION_LABELS
+from solver.worksheet.terminal import FLAGS
 from tests.tables.samples import HEADER, PROBLEMS, ROPE, ROWS, SHELLS, column, csv_text, save
 from tests.ui.solutions import solution
 
