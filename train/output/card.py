@@ -77,6 +77,11 @@ def _blocks(config: Record) -> Iterator[str]:
     yield "## What its data allows"
     yield from map(_text, licences.statements(run.get("data", [])))
     yield from _stage(run, "##")
+    if files := {file: sha for facts in run.get("sets", {}).values() for file, sha in facts["files"].items()}:
+        yield "## Data files"
+        yield f"<details><summary>{len(files):,} with their hashes</summary>"
+        yield _table(("File", "Git blob hash"), sorted(files.items()))
+        yield "</details>"
     for number, stage in enumerate(stages[:-1], 1):
         yield f"## Earlier stage {number}: {_text(stage.get('recipe', 'unknown'))}"
         yield from _stage(stage, "###")
@@ -194,8 +199,6 @@ def _stage(stage: Record, heading: str) -> Iterator[str]:
     if stage.get("sets"):
         yield f"{heading} Data"
         yield _table(("Set", "Credit", "Licence", "Rows", "Left out"), _sets(stage["sets"]))
-        if files := {file: sha for facts in stage["sets"].values() for file, sha in facts["files"].items()}:
-            yield _table(("File", "Git blob hash"), sorted(files.items()))
     if settings:
         defaults = {name: field.default for name, field in Recipe.model_fields.items()}
         changed = [
