@@ -23,6 +23,7 @@ from solver.search.ranking import rank
 from solver.solution import Solution
 from solver.text import MAX_CHARACTERS, Reading
 from solver.text.questions import MAX_QUESTIONS, Question, reason_to_decline, split_questions
+from solver.text.reading import check_text
 
 if TYPE_CHECKING:
     from solver.checkpoint.schema import SolverConfig
@@ -157,8 +158,9 @@ class Solver:
     def _plan(self, text: str, model_only: bool) -> Sequence[_ForModel | Part]:
         """What becomes of each question: it is declined, worked out exactly, or goes to the model."""
         try:
-            if model_only or not isinstance(text, str) or len(text) > MAX_CHARACTERS:
-                reading = self._inputs.read(text)  # which refuses what is no text, or too long
+            check_text(text)
+            if model_only:
+                reading = self._inputs.read(text)
                 return [self._for_model(split_questions(text)[-1], reading, reading, MAX_PIECES)]
             if exact := solve_exactly(text):
                 return exact_parts(exact, text)
@@ -189,9 +191,8 @@ class Solver:
                 reading = self._inputs.read(question.problem.text) if len(questions) > 1 else whole
                 if reason := reason_to_decline(question, reading):
                     raise RefusedProblem(reason)
-                steps.append(
-                    step := self._for_model(question, with_own_warning(reading, question), whole, room)
-                )
+                step = self._for_model(question, with_own_warning(reading, question), whole, room)
+                steps.append(step)
                 room -= len(step.encoded.piece_ids) + PIECES_A_NUMBER * len(reading.quantities)
             except RefusedProblem as error:
                 room = 0 if error.message is TOO_MUCH_TO_READ else room

@@ -5,6 +5,7 @@ a second loss teaches the network to put them there itself.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,9 +45,7 @@ def step_loss(decoder: StepDecoder, problems: Problems, numbers: np.ndarray, tar
         for n, choices in enumerate(targets.tolist())
     ]
 
-    def tensor(array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(problems.text.device)
-
+    tensor = partial(torch.as_tensor, device=problems.text.device)
     rows = _replay(gold, slots, operators)
     classes = step_classes(slots.values[:, : slots.filled.max()], slots.largest, operators)
     vectors = _slot_vectors(decoder, problems.numbers, slots, rows, classes)
@@ -106,9 +105,7 @@ def _replay(gold: list[list[tuple[int, int, int]]], slots: Slots, operators: lis
 def _slot_vectors(
     decoder: StepDecoder, numbers: Tensor, slots: Slots, rows: _Rows, classes: np.ndarray
 ) -> Tensor:  # -> [B, S, hidden]
-    def tensor(array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(numbers.device)
-
+    tensor = partial(torch.as_tensor, device=numbers.device)
     size = classes.shape[-1]
     vectors = numbers.gather(1, tensor(slots.numbers[:, :size, None]).expand(-1, -1, numbers.shape[2]))
     first = np.full(len(numbers), size)

@@ -53,12 +53,18 @@ class Reading:
         object.__setattr__(self, "text", encodable(self.text))
 
 
-def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
-    """Read `text`, or raise `RefusedProblem`. Without a table, the reading has no prompts."""
+def check_text(text: object) -> str:
+    """The refusals that need no look at the words."""
     if not isinstance(text, str):
         raise RefusedProblem(_NOT_TEXT)
     if len(text) > MAX_CHARACTERS:
         raise RefusedProblem(_too_long(len(text)))
+    return text
+
+
+def read_problem(text: object, prompts: PromptTable | None = None) -> Reading:
+    """Read `text`, or raise `RefusedProblem`. Without a table, the reading has no prompts."""
+    text = check_text(text)
     plain = " ".join(clean(text).text.split())
     if not plain:
         raise RefusedProblem(_EMPTY)
