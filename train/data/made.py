@@ -84,6 +84,8 @@ MADE = {
     "stories": Made(_MODEL_WRITTEN, partial(_stories, "")),
     "stories-operators": Made(_MODEL_WRITTEN, partial(_stories, "operators")),
     "stories-homework": Made(_MODEL_WRITTEN, partial(_stories, "homework")),
+    "stories-curriculum": Made(_MODEL_WRITTEN, partial(_stories, "curriculum")),
+    "stories-drills": Made(_MODEL_WRITTEN, partial(_stories, "drills")),
     "distractors": Made("Public problems with an added clause", _distractors, _WITH_DISTRACTORS),
     "earlier-steps": Made("GSM8K problems asked for an earlier step", _earlier_steps, ("gsm8k-en",)),
     "translated": Made("Public English problems, model-translated", _translated, _TRANSLATED_FROM),
