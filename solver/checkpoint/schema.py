@@ -86,6 +86,7 @@ class Adjustable(Settings):
         "tree", description="`tree` takes the likeliest tree; `answer` adds up the trees of each value."
     )
     int8: bool = Field(False, description="Stores the encoder's matrices as int8 and the others as float16.")
+    int8_top: bool = Field(False, description="Extends `int8` to the layers between encoder and decoder.")
 
 
 class Transformer(TypedDict):

@@ -1,7 +1,8 @@
 """Rewrites a traced graph to take its weights as a checkpoint stores them, without holding any.
 
-An int8 matrix goes straight into an integer product. Its other operand is rounded to bytes with a scale for
-each word piece, so one large value coarsens no other piece, and no problem affects another in its batch.
+An int8 matrix of the transformer goes straight into an integer product. Its other operand is rounded to
+bytes with a scale for each word piece, so one large value coarsens no other piece, and no problem affects
+another in its batch. Every other matrix becomes float32 when the graph is loaded.
 """
 
 from collections.abc import Collection, Mapping
@@ -12,6 +13,7 @@ from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
 
 from solver.checkpoint.contents import SCALE
 
+_TRANSFORMER = "encoder.transformer."
 _REARRANGING = ("Transpose", "Slice", "Concat", "Unsqueeze")
 _CONSTANTS = {
     "last_axis": np.array([-1]),
@@ -64,8 +66,9 @@ class _Rewriter:
             self.sources[node.output[0]] = self.sources.get(first, first)
         if node.op_type == "LSTM":
             node.input[1:3] = [self._gates(self.sources[name]) for name in node.input[1:3]]
-        if node.op_type == "MatMul" and self.sources.get(second, "") + SCALE in self.stored:
-            self._multiply(first, self.sources[second], node.output[0])
+        matrix = self.sources.get(second, "")
+        if node.op_type == "MatMul" and matrix.startswith(_TRANSFORMER) and matrix + SCALE in self.stored:
+            self._multiply(first, matrix, node.output[0])
         elif node.op_type == "Gather" and first in self.stored:
             self.add("Identity", self._floats(first, rows=second), output=node.output[0])
         else:

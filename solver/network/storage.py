@@ -25,10 +25,10 @@ def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
 
 def stored_weights(model: SolverModel) -> dict[str, np.ndarray]:
     """The tensors as a checkpoint holds them."""
-    tensors = {}
+    tensors, in_bytes = {}, "encoder." if model.config.int8_top else "encoder.transformer."
     for name, tensor in model.state_dict().items():
         tensor = tensor.detach().cpu().contiguous()
-        if model.config.int8 and name.startswith("encoder.transformer.") and tensor.ndim == 2:
+        if model.config.int8 and name.startswith(in_bytes) and tensor.ndim == 2:
             tensors[name], tensors[name + SCALE] = quantize(tensor)
         else:
             tensors[name] = tensor.half() if model.config.int8 and tensor.ndim == 2 else tensor

@@ -26,7 +26,8 @@ _NOT_IN_GRAPHS = {
 
 
 def file_name(config: SolverConfig) -> str:
-    shape = config.model_dump(include={*Shape.model_fields, "int8"}) | {"constants": len(config.constants)}
+    shape = config.model_dump(include={*Shape.model_fields, "int8", "int8_top"})
+    shape["constants"] = len(config.constants)
     settings = [
         sorted(pair for pair in part.items() if pair[0] not in _NOT_IN_GRAPHS)
         for part in (shape, config.encoder)

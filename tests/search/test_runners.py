@@ -22,7 +22,7 @@ from solver.search.loading import shipping_runner
 from solver.search.predict import search
 from solver.search.runner import GraphRunner
 from tests.tiny import tiny_encoder_config, tiny_model
-from train.recipe import load_recipe
+from train.recipe import Plan
 
 TEXTS = [
     "书架上有36本书，借走了14本，还剩多少本？",
@@ -99,8 +99,8 @@ def test_solving_stores_no_telemetry_nor_anything_else(tmp_path):
 
 
 def recipe_config(name):
-    recipe = load_recipe(name, [])
-    shape = recipe.model_dump(include={*Shape.model_fields, "int8"})
+    recipe = Plan(name).stages[-1]
+    shape = recipe.model_dump(include={*Shape.model_fields, "int8", "int8_top"})
     return read_config(BUNDLED).model_copy(update=shape | {"decoder_type": recipe.decoder})
 
 
