@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from solver.text import FORMS, Quantity
 
-_LANDMARKS = {Fraction(n): place for place, n in enumerate((0, "1/2", 1, 2, 3, 4, 7, 10, 12, 60, 100, 1000))}
+_LANDMARKS = {Fraction(n): place for place, n in enumerate((0, 0.5, 1, 2, 3, 4, 7, 10, 12, 60, 100, 1000))}
 _MAGNITUDES = [0, 1, 10, 30, 100, 1000, 10_000]
 _RANKS = 8
 _SCALE_WORD = re.compile(r"[万亿]$|\d ?(?:thousand|[mb]illion)", re.IGNORECASE)
