@@ -40,7 +40,7 @@ def _repeats(story: Story, place: str, first_seen: dict[tuple[str, str], str]) -
         for language in LANGUAGES
     }
     yield from sorted({f"same {key[0]} as {first_seen[key]}" for key in keys if key in first_seen})
-    first_seen.update(dict.fromkeys(keys - first_seen.keys(), place))
+    first_seen.update({key: place for key in keys if key not in first_seen})
 
 
 def _question_faults(story: Story) -> Iterator[str]:
