@@ -58,17 +58,9 @@ def of_question(problems, index, language="en"):
 
 
 def test_the_shipped_stories_have_no_faults():
-    stories, faults = check_files(story_files(), variants=0)
+    stories, faults = check_files(story_files(), variants=1)
     assert faults == []
     assert len(stories) >= 180
-
-
-def test_the_numbers_of_the_shipped_stories_are_read_back(tmp_path):
-    """Of every tenth story, for time. `python -m train.stories` reads them all."""
-    lines = [line for path in story_files() for line in path.read_bytes().splitlines()]
-    (sample := tmp_path / "sample.jsonl").write_bytes(b"\n".join(lines[::10]))
-    stories, faults = check_files([sample], variants=1)
-    assert (len(stories), faults) == (len(lines[::10]), [])
 
 
 def test_the_documented_example_is_a_valid_story(save):

@@ -26,7 +26,7 @@ def check_files(paths: Iterable[Path], variants: int = CHECKED_VARIANTS) -> tupl
             found = [
                 *_repeats(story, place, first_seen),
                 *_question_faults(story),
-                *(_misread(story, variants) if variants else ()),
+                *_misread(story, variants),
             ]
             faults += [f"{place}: {story.id}: {fault}" for fault in found]
             stories.append(story)
