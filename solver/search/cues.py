@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from solver.expression import OPERATORS, Number, Operation, Tree, decimal_places, leaves, walk
+from solver.expression import Number, Operation, Tree, decimal_places, evaluate, leaves, walk
 from solver.search.answers import Answer
 from solver.text import Reading
 
@@ -70,11 +70,8 @@ def _of_probability(probability: float) -> Cues:
 def _of_values(answer: Answer, reading: Reading, asks_share: bool, asks_count: bool) -> Cues:
     """A value is broken if it is not whole, and endless if its decimals never end."""
     operations = _operations(answer.tree)
-    values: dict[int, Fraction] = {}
-    steps = [_value(node, values) for node in operations[1:]]
-    divisions = [
-        (_value(node.left, values), _value(node.right, values)) for node in operations if node.operator == "/"
-    ]
+    steps = [evaluate(node) for node in operations[1:]]
+    divisions = [(evaluate(node.left), evaluate(node.right)) for node in operations if node.operator == "/"]
     all_whole = all(_is_whole(quantity.value) for quantity in reading.quantities)
     has_fraction = any(quantity.form == "fraction" for quantity in reading.quantities)
     broken = not _is_whole(answer.value) and not asks_share
@@ -95,16 +92,6 @@ def _of_values(answer: Answer, reading: Reading, asks_share: bool, asks_count: b
         "bare_number": not operations,
         "log_steps": math.log1p(len(steps)),
     }
-
-
-def _value(tree: Tree, known: dict[int, Fraction]) -> Fraction:
-    """Works each step out once. `known` goes by identity, since hashing a tree costs more than its value."""
-    if isinstance(tree, Number):
-        return tree.value
-    if id(tree) not in known:
-        operands = _value(tree.left, known), _value(tree.right, known)
-        known[id(tree)] = OPERATORS[tree.operator].apply(*operands).value
-    return known[id(tree)]
 
 
 def _log_luck(dividend: Fraction, divisor: Fraction) -> float:
