@@ -90,6 +90,21 @@ def visiting(browser, app, **options):
     assert not faults, faults
 
 
+@contextmanager
+def until_idle(page):
+    """Ends when every event that was started inside has its reply. One choice can send several."""
+    pending = set()
+    page.on("request", lambda request: "/queue/" in request.url and pending.add(request))
+    for ended in "requestfinished", "requestfailed":
+        page.on(ended, lambda request: pending.discard(request))
+    yield
+    deadline, quiet_looks = time.monotonic() + WAIT_MILLISECONDS / 1000, 0
+    while quiet_looks < 5:  # an event is two requests, with a gap between them
+        assert time.monotonic() < deadline, pending
+        page.wait_for_timeout(200)
+        quiet_looks = 0 if pending else quiet_looks + 1
+
+
 @pytest.fixture
 def app_page(browser, served_app):
     with visiting(browser, served_app) as page:

@@ -11,7 +11,7 @@ from leaderboard.storage import own_sets, store
 from leaderboard.storage.database import connect
 from leaderboard.ui.board_table import FIRST_ROWS
 from tests.leaderboard.boards import EN, Board, answers, made_up, wait_for, write_rows, zipped
-from tests.served_app import PHONE, serving, visiting
+from tests.served_app import PHONE, serving, until_idle, visiting
 
 # Markup, and the two template languages of gr.HTML.
 ODD_NAME = "=<img src=x onerror=alert()> ${7*7} {{value}}"
@@ -237,9 +237,10 @@ def test_after_a_kill_an_open_page_still_compares_and_its_uploads_are_swept(
         expect(page.locator("#archive .filename")).to_be_visible()
         open_tab(page, "Compare")
         expect(page.locator("#comparison")).not_to_contain_text("Reading the problems")
-        choose(page, "Entry A", "Best")
-        choose(page, "Entry B", "Middle")
-        expect(page.locator(".lb-pair")).to_have_text("A Best self-reportedB Middle self-reported")
+        with until_idle(page):  # Gradio gives up on a page that loses the server in the middle of an event
+            choose(page, "Entry A", "Best")
+            choose(page, "Entry B", "Middle")
+            expect(page.locator(".lb-pair")).to_have_text("A Best self-reportedB Middle self-reported")
         app.process.kill()
         app.process.wait()
         assert list(tmp_path.glob("uploads/**/left.zip"))
