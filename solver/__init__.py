@@ -5,5 +5,5 @@ from solver.solution import Solution
 from solver.solver import Solver
 from solver.text import Quantity, find_quantities
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Quantity", "Solution", "Solver", "SolverError", "find_quantities"]

@@ -1,4 +1,4 @@
-"""Lists what a program can rely on. `interface.json` is this list as the first release gave it."""
+"""Lists what a program can rely on. Each `interface*.json` is this list as a release gave it."""
 
 import csv
 import dataclasses
@@ -22,9 +22,10 @@ PROBLEMS = ["90个苹果，吃了7个，剩？", "12 boxes with 5 each, 3 hours.
 
 def exports():
     """Each exported name, and each public member of an exported class, with its parameters if it has any."""
+    import leaderboard
     import solver
 
-    found = {}
+    found = {f"leaderboard.{name}": _parameters(getattr(leaderboard, name)) for name in leaderboard.__all__}
     for name in solver.__all__:
         value = getattr(solver, name)
         found[name] = _parameters(value) if inspect.isfunction(value) or name == "Quantity" else None

@@ -1,4 +1,4 @@
-"""Checkpoints that the first release (commit e5d5524) trained, with the answers that it got from them."""
+"""Checkpoints of format 1 (tree, copy) and 2 (step), with the answers that their release got from them."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parent / "checkpoints"
 ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("decoder", ["tree", "copy"])
+@pytest.mark.parametrize("decoder", ["tree", "copy", "step"])
 def test_a_released_checkpoint_gives_the_answers_that_it_gave(decoder):
     solver = Solver.from_pretrained(FOLDER / decoder)
     for then in ANSWERS[decoder]:

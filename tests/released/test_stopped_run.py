@@ -1,4 +1,4 @@
-"""A run that the first release (commit e5d5524) stopped after one step."""
+"""Runs that a release stopped after one step: 0.1.0 a plain one, and 0.2.0 one in its second stage."""
 
 import json
 import re
@@ -27,6 +27,15 @@ def test_it_resumes_and_learns():
     assert train("run tiny.toml --out stopped --resume")["finished"]
     solver = Solver.from_pretrained("stopped")
     assert solver.config.training["settings"]["seed"] == 2  # a --set of the first command
+    assert solver.solve("90个苹果，吃了7个，剩？", model_only=True).answer == 83
+
+
+def test_a_run_in_stages_resumes_in_its_stage_and_learns():
+    first_stage = Path("stopped-in-stage-2/stage-1/model.safetensors")
+    before = first_stage.stat().st_mtime_ns
+    assert train("run staged.toml --out stopped-in-stage-2 --resume")["finished"]
+    assert first_stage.stat().st_mtime_ns == before
+    solver = Solver.from_pretrained("stopped-in-stage-2")
     assert solver.solve("90个苹果，吃了7个，剩？", model_only=True).answer == 83
 
 

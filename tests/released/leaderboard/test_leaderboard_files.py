@@ -1,6 +1,7 @@
-"""What release 0.1.0 stored must open whole. Never rewrite these files: add others for a new format.
+"""What a release stored must open whole. Never rewrite these files: add others for a new format.
 
-board.sqlite has a scored entry and a waiting one, and record.json.gz is the scored one's record.
+From 0.1.0, board.sqlite has a scored entry and a waiting one, and record.json.gz is the scored one's record.
+The files named with -2 are the same from 0.2.0, with a private test set of the operator's own.
 first-migration.sql is a database from before the second migration.
 """
 
@@ -17,7 +18,8 @@ import pytest
 from leaderboard import service, suites
 from leaderboard.entry import SCORER_VERSION, Prediction, Score
 from leaderboard.scoring import renewal
-from leaderboard.storage import records, store
+from leaderboard.settings import files_folder
+from leaderboard.storage import own_sets, records, store
 from leaderboard.storage.database import connect
 from solver.errors import DataError
 from tests.leaderboard.boards import EN, ZH, answers, wait_for
@@ -101,3 +103,17 @@ def test_a_database_with_only_the_first_migration_opens_and_serves_its_queue(old
     assert old["Frozen 冻结"].results[EN].score == Score(1, 2, 9.453, 90.547)
     assert old.predictions("Frozen 冻结")[EN][f"{EN}/v003"] == Prediction("56", "8 × 7", True)
     assert (old.work(), old["Waiting"].results[EN].score.correct) == (1, 1)
+
+
+def test_a_record_and_a_database_with_an_own_set_open_whole_and_the_queue_is_served(old):
+    data = (HERE / "record-2.json.gz").read_bytes()
+    written, record = json.loads(gzip.decompress(data)), records.decode(data, "record")
+    shutil.copyfile(HERE / "board-2.sqlite", old.path)
+    shutil.copytree(HERE / "board-2.sqlite.files", files_folder(old.path))
+    name = written["entry"]["name"]
+    for entry, predictions in (record.entry, record.predictions), (old[name], old.predictions(name)):
+        assert {field: asdict(entry)[field] for field in written["entry"]} == written["entry"]
+        assert json.loads(json.dumps(predictions)) == written["predictions"]
+    assert (old.work(), old["Waiting"].results["lab"].score.correct) == (1, 1)
+    with connect(old.path) as db:
+        assert not own_sets.catalogue(db).shows_answers("lab")
