@@ -23,7 +23,10 @@ _RUN = (
     r"(?:点(?!零.分)[零〇一二三四五六七八九]{1,12}+(?![十刻])[万亿]?)?"
 )
 _NUMBER = rf"(?:{_RUN}|{_ARABIC})"
-_HALVED_UNIT = rf"(?:{UNIT}|[个天年月周点块圈杯碗瓶桶袋箱盒包张页根勺]|星期)"
+# In 3瓶半升的水, the half is the size of a bottle.
+_HALVED_UNIT = (
+    rf"(?:{UNIT}|[天年月周点圈页勺]|星期|[块张根杯碗瓶桶袋箱盒包](?!半{UNIT})|个(?!半(?:[斤米升]|千克|公斤)))"
+)
 _AFTER_DIGITS = (
     r"(?:\ ?[百千万亿分折成又打]|[块元米][\d一二三四五六七八九]|\D{1,3}半)"  # skips plain digits quickly
 )

@@ -17,7 +17,7 @@ _DEGREES = lazy_pattern(r" ?(?:degree|°|℃|℉|摄氏度)")
 _SIGN = lazy_pattern(r"(?:(?P<word>零下 ?|\bnegative )|(?P<fu>负)|(?P<minus>\bminus )|-[$¥£€]?(?P<gap> ?))\Z")
 _OPENS_A_VALUE = lazy_pattern(
     r"(?:[(\[=,，、:×÷*/<>~+]|[是为到至和与或比于在从有了作成达约得温高低加减乘以去上拔额]"
-    r"|\b(?:is|was|are|were|be|of|to|from|between|and|at|equals|by|than|reached|about)) ?\Z"
+    r"|(?<!-)\b(?:is|was|are|were|be|of|to|from|between|and|at|equals|by|than|reached|about)) ?\Z"
 )
 _ENDS_AN_OPERAND = lazy_pattern(r"(?:[\d)%°℃]|(?<![a-z'])[b-z]|\d ?[a-z]{1,7}|\d[^\x00-\x7f]{1,2}) ?\Z")
 _ENGLISH_WORD = lazy_pattern("[a-z]{3}")
