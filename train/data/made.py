@@ -86,6 +86,7 @@ MADE = {
     "stories-homework": Made(_MODEL_WRITTEN, partial(_stories, "homework")),
     "stories-curriculum": Made(_MODEL_WRITTEN, partial(_stories, "curriculum")),
     "stories-drills": Made(_MODEL_WRITTEN, partial(_stories, "drills")),
+    "stories-worksheets": Made(_MODEL_WRITTEN, partial(_stories, "worksheets")),
     "distractors": Made("Public problems with an added clause", _distractors, _WITH_DISTRACTORS),
     "earlier-steps": Made("GSM8K problems asked for an earlier step", _earlier_steps, ("gsm8k-en",)),
     "translated": Made("Public English problems, model-translated", _translated, _TRANSLATED_FROM),
