@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from benchmarks import constants
 from solver import find_quantities
@@ -36,6 +37,7 @@ _BRIEF = "train_size=5000 epochs=1 batch_size=16 warmup_share=0.1 dev_size=500"
 # In 300 steps of AdamW, the new BiLSTM and decoder learn little more than the commonest expression.
 _FASTER = f"{_BRIEF} optimizer=shampoo learning_rate=2e-3 decay_share=0.6 encoder_learning_rate=3e-5"
 _ONE_PASS = "One pass over 5,000 problems on a CPU. Far below what the full recipe reaches."
+_TOP_LAYERS = "frozen=true thawed_layers=4 encoder_learning_rate=1.5e-4 warmup_share=0.04 decay_share=0.8"
 _COPY = "decoder=copy marks_used=false operators=+,-,*,/ choose_by=tree epochs=3 max_nodes=61 dev_size=500"
 _THREE_PASSES = "The compact encoder with the copy decoder, three epochs on a CPU."
 _APE = "data={math23k=1,ape-clean-small=3} dev=ape-clean-small constants=1,3.14 choose_by=tree epochs=2"
@@ -46,7 +48,9 @@ RUNS = {
     "xlmr-xl": Run("xlmr-xl", _FASTER, _ONE_PASS),
     "mlm": Run("mwp-bert-mlm", "data=ape-clean-small train_size=1000 epochs=1 batch_size=16 dev_size=100"),
     "mwp-bert": Run(
-        "mwp-bert", f"{_BRIEF} learning_rate=5e-4 decay_share=1 dropout=0.1 encoder=DIR/mlm", _ONE_PASS
+        "mwp-bert",
+        f"{_TOP_LAYERS} epochs=9 learning_rate=4e-4 halve_every=0 dropout=0.1",
+        "Nine passes over Math23K on a CPU, with BERT's lower eight layers frozen and no MLM stage.",
     ),
     "copy-zh": Run("compact", f"{_COPY} data=math23k", _THREE_PASSES),
     "copy-en": Run("compact", f"{_COPY} data=mathqa", _THREE_PASSES),
@@ -94,6 +98,14 @@ def commonest_expression_score(source: str) -> dict[str, int]:
     return {"total": len(dev), "correct": correct}
 
 
+def dev_curves(out: Path, names: list[str]) -> dict[str, list[float]]:
+    """Each dev set's accuracy after each epoch."""
+    events = EventAccumulator(str(RunFolder(out).curves)).Reload()
+    # A resumed run may repeat an evaluation.
+    by_step = {name: {e.step: round(e.value, 1) for e in events.Scalars(f"eval/{name}")} for name in names}
+    return {name: list(values.values()) for name, values in by_step.items()}
+
+
 def record(name: str, figures: dict[str, Any]) -> None:
     results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
     RESULTS.parent.mkdir(exist_ok=True)
@@ -111,6 +123,8 @@ def main(folder: Path, names: tuple[str, ...]) -> None:
         run, out = RUNS[name], folder / name
         train(run, out)
         figures = {"dev": read_any_config(out)["training"]["dev"]}
+        if _TOP_LAYERS in run.settings:
+            figures["curves"] = dev_curves(out, list(figures["dev"]))
         if name.startswith("prompts-"):
             figures[constants.TEST_SET] = {
                 need: {"total": len(marks), "correct": sum(marks)}
