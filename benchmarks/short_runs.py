@@ -65,7 +65,7 @@ def python(*arguments: object) -> None:
 
 
 def train(run: Run, out: Path) -> None:
-    settings = [setting.replace("DIR", str(out.parent)) for setting in run.settings.split()]
+    settings = run.settings.split()
     options = ["--resume"] if RunFolder(out).record() else [f"--set={setting}" for setting in settings]
     python("train", "run", run.recipe, "--out", out, *options)
 
