@@ -188,6 +188,8 @@ class _Reader:
         joiner = _AND.match(text, number.end)
         if not joiner or number.form != "integer" or text.endswith(("between ", "$"), 0, number.start):
             return None
+        if words.BEFORE_NUMBERED.search(before(text, number.start)):
+            return None  # 90 in week one and a third fewer in week two
         share = self.share(joiner.end(), after_and=True) or self.digits.get(joiner.end())
         if not share or share.form != "fraction" or share.value >= 1:
             return None

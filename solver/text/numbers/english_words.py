@@ -80,4 +80,5 @@ BEFORE_COUNT = lazy_pattern(
     r"|away|but|only) \Z"
 )
 BEFORE_LABEL = lazy_pattern(r"\b(?:grade|chapter|route|room|no\.) \Z")
+BEFORE_NUMBERED = lazy_pattern(r"\b(?:in|on|during) (?:day|week|month|year|round|game|level|page) \Z")
 BEFORE_VAGUE_SCALE = lazy_pattern(r"(?:many|few|several|nearest) \Z")
