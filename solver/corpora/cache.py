@@ -30,12 +30,16 @@ def cached(name: str, hashes: Mapping[str, str], compute: Callable[[], Any]) -> 
     return value
 
 
-@cache
-def _code_version() -> str:
+def _deciding_files() -> list[Path]:
     here = Path(__file__).parent
     sources = [*here.rglob("*.py"), *(here.parent / "expression").glob("*.py"), *SHIPPED.iterdir()]
-    relevant = sorted(path for path in sources if path.stem not in _UNUSED_BY_SPLITS)
-    return hashlib.sha256(b"".join(path.read_bytes() for path in relevant)).hexdigest()
+    sources.append(here.parent / "text/numbers/english_words.py")  # the search for twins reads number words
+    return sorted(path for path in sources if path.stem not in _UNUSED_BY_SPLITS)
+
+
+@cache
+def _code_version() -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in _deciding_files())).hexdigest()
 
 
 def encode_problem(problem: Problem) -> dict[str, str]:

@@ -1,10 +1,14 @@
+import importlib
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
 from solver.corpora import files, load_split, load_test_set
+from solver.corpora.cache import _deciding_files
 from solver.errors import DataError
 
 NAME, CONTENT = "toy/rows.txt", b"hello\n"
@@ -136,6 +140,15 @@ def test_the_cache_follows_the_file_and_survives_damage(supply, tmp_path):
     assert load_split("mathqa", "dev") == first
     supply("mathqa/dev.json", [MATHQA_ROW] * 2)
     assert len(load_split("mathqa", "dev").problems) == 2
+
+
+def test_the_caches_key_covers_the_readers_code_that_the_splits_import():
+    code = "".join(
+        path.read_text() for path in _deciding_files() if path.suffix == ".py" and "corpora" in path.parts
+    )
+    imported = re.findall(r"^from (solver\.text\S*)", code, re.MULTILINE)
+    assert imported
+    assert {Path(importlib.import_module(name).__file__) for name in imported} <= set(_deciding_files())
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(supply, tmp_path):
