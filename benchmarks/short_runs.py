@@ -37,19 +37,24 @@ _BRIEF = "train_size=5000 epochs=1 batch_size=16 warmup_share=0.1 dev_size=500"
 # In 300 steps of AdamW, the new BiLSTM and decoder learn little more than the commonest expression.
 _FASTER = f"{_BRIEF} optimizer=shampoo learning_rate=2e-3 decay_share=0.6 encoder_learning_rate=3e-5"
 _ONE_PASS = "One pass over 5,000 problems on a CPU. Far below what the full recipe reaches."
-_TOP_LAYERS = "frozen=true thawed_layers=4 encoder_learning_rate=1.5e-4 warmup_share=0.04 decay_share=0.8"
+_TOP_LAYERS = "frozen=true encoder_learning_rate=1.5e-4 warmup_share=0.04 decay_share=0.8"
 _COPY = "decoder=copy marks_used=false operators=+,-,*,/ choose_by=tree epochs=3 max_nodes=61 dev_size=500"
 _THREE_PASSES = "The compact encoder with the copy decoder, three epochs on a CPU."
 _APE = "data={math23k=1,ape-clean-small=3} dev=ape-clean-small constants=1,3.14 choose_by=tree epochs=2"
 RUNS = {
     "mbert-zh": Run("mbert-zh", _FASTER, _ONE_PASS),
     "mbert-en": Run("mbert-en", _FASTER, _ONE_PASS),
-    "mbert-xl": Run("mbert-xl", _FASTER, _ONE_PASS),
+    "mbert-xl": Run(
+        "mbert-xl",
+        f"{_TOP_LAYERS} thawed_layers=2 epochs=6 batch_size=32 optimizer=shampoo learning_rate=1.5e-3 "
+        "weight_decay=0.03 dropout=0.1 dev_size=500",
+        "Six passes over Math23K and MathQA on a CPU, with mBERT's lower ten layers frozen.",
+    ),
     "xlmr-xl": Run("xlmr-xl", _FASTER, _ONE_PASS),
     "mlm": Run("mwp-bert-mlm", "data=ape-clean-small train_size=1000 epochs=1 batch_size=16 dev_size=100"),
     "mwp-bert": Run(
         "mwp-bert",
-        f"{_TOP_LAYERS} epochs=9 learning_rate=4e-4 halve_every=0 dropout=0.1",
+        f"{_TOP_LAYERS} thawed_layers=4 epochs=9 learning_rate=4e-4 halve_every=0 dropout=0.1",
         "Nine passes over Math23K on a CPU, with BERT's lower eight layers frozen and no MLM stage.",
     ),
     "copy-zh": Run("compact", f"{_COPY} data=math23k", _THREE_PASSES),
@@ -106,10 +111,10 @@ def dev_curves(out: Path, names: list[str]) -> dict[str, list[float]]:
     return {name: list(values.values()) for name, values in by_step.items()}
 
 
-def record(name: str, figures: dict[str, Any]) -> None:
-    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-    RESULTS.parent.mkdir(exist_ok=True)
-    RESULTS.write_text(json.dumps(results | {name: figures}, indent=1, sort_keys=True) + "\n")
+def record(name: str, figures: dict[str, Any], path: Path = RESULTS) -> None:
+    results = json.loads(path.read_text()) if path.exists() else {}
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(results | {name: figures}, indent=1, sort_keys=True) + "\n")
 
 
 @click.command(help=__doc__)
