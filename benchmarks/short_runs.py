@@ -111,10 +111,10 @@ def dev_curves(out: Path, names: list[str]) -> dict[str, list[float]]:
     return {name: list(values.values()) for name, values in by_step.items()}
 
 
-def record(name: str, figures: dict[str, Any], path: Path = RESULTS) -> None:
-    results = json.loads(path.read_text()) if path.exists() else {}
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps(results | {name: figures}, indent=1, sort_keys=True) + "\n")
+def record(name: str, figures: dict[str, Any]) -> None:
+    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    RESULTS.parent.mkdir(exist_ok=True)
+    RESULTS.write_text(json.dumps(results | {name: figures}, indent=1, sort_keys=True) + "\n")
 
 
 @click.command(help=__doc__)
